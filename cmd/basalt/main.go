@@ -58,6 +58,7 @@ func dispatch(ctx context.Context, args []string, c console) (status int, compla
 }
 
 func rootCommand(c console) *cobra.Command {
+	var showVersion, asJSON bool
 	root := &cobra.Command{
 		Use:   "basalt",
 		Short: "Solve sparse linear systems on the CPU or an NVIDIA GPU",
@@ -69,6 +70,9 @@ func rootCommand(c console) *cobra.Command {
   basalt check --device cuda`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if showVersion && len(args) == 0 {
+				return work(func(context.Context, []string) error { return printVersion(c, asJSON) })(cmd, args)
+			}
 			var names []string
 			for _, sub := range cmd.Commands() {
 				if sub.IsAvailableCommand() {
@@ -84,9 +88,11 @@ func rootCommand(c console) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.CompletionOptions.HiddenDefaultCmd = true
+	root.Flags().BoolVar(&showVersion, "version", false, "show the version, as basalt version does")
+	root.Flags().BoolVar(&asJSON, "json", false, "with --version, print it as JSON")
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
-	root.AddCommand(solveCommand(c), eigsCommand(c), infoCommand(c), opsCommand(c), checkCommand(c), doctorCommand(c))
+	root.AddCommand(solveCommand(c), eigsCommand(c), infoCommand(c), opsCommand(c), checkCommand(c), doctorCommand(c), versionCommand(c))
 	return root
 }
 
