@@ -62,8 +62,9 @@ type Stats struct {
 // Stats returns the device's counts so far.
 func (d *Device) Stats() Stats { return Stats(d.inner().Stats()) }
 
-// SetHostMemoryLimit sets the size in bytes past which large allocations by
-// Basalt may not grow the Go heap; they fail with [ErrOutOfMemory] instead. It
-// returns the previous limit. With 0, the default, only the limits of the
-// machine and the process apply, which Basalt reads on Linux.
+// SetHostMemoryLimit sets the size in bytes past which Basalt's allocations may
+// not grow the Go heap; they fail with [ErrOutOfMemory] instead. Small ones are
+// checked together, once in 16 MiB. It returns the previous limit. With 0, the
+// default, only the limits of the machine and the process apply, which Basalt
+// reads on Linux.
 func SetHostMemoryLimit(bytes int64) int64 { return hostmem.SetLimit(bytes) }

@@ -9,44 +9,57 @@ import (
 	"unsafe"
 )
 
-// arenaSlack is the address space that the runtime may reserve beyond a request.
-const arenaSlack = 128 << 20
+// rlimitRSS is the limit of ulimit -m. Linux does not enforce it, but batch systems state a job's memory there.
+const rlimitRSS = 5
 
-// systemRoom returns how much more memory the process may touch, and how much
-// more address space it may map.
-func systemRoom() (resident, virtual int64) {
-	resident, virtual = cgroupRoom(), addressable
-	meminfo := read("/proc/meminfo")
-	if free, ok := field(meminfo, "MemAvailable:"); ok {
-		swap, _ := field(meminfo, "SwapFree:")
-		resident = min(resident, (free+swap)<<10)
-	}
-	for resource, key := range map[int]string{syscall.RLIMIT_AS: "VmSize:", syscall.RLIMIT_DATA: "VmData:"} {
+func readSystem() system {
+	return systemUnder("/", func(resource int) int64 {
 		var l syscall.Rlimit
-		if syscall.Getrlimit(resource, &l) == nil && l.Cur < addressable {
-			used, _ := field(read("/proc/self/status"), key)
-			virtual = min(virtual, int64(l.Cur)-used<<10-arenaSlack)
+		if syscall.Getrlimit(resource, &l) != nil {
+			return addressable
 		}
+		return int64(min(l.Cur, addressable))
+	})
+}
+
+// systemUnder reads /proc and /sys under root.
+func systemUnder(root string, rlimit func(resource int) int64) system {
+	meminfo, status := read(root, "proc/meminfo"), read(root, "proc/self/status")
+	size := func(text, key string) int64 {
+		kibibytes, _ := field(text, key)
+		return kibibytes << 10
 	}
-	return resident, virtual
+	s := system{shared: cgroupRoom(root), touched: addressable}
+	if _, ok := field(meminfo, "MemAvailable:"); ok {
+		s.shared = min(s.shared, size(meminfo, "MemAvailable:")+size(meminfo, "SwapFree:"))
+	}
+	if _, ok := field(status, "RssAnon:"); ok {
+		s.touched = size(status, "RssAnon:") + size(status, "VmSwap:")
+	}
+	s.own = rlimit(rlimitRSS) - size(status, "VmRSS:")
+	s.virtual = min(rlimit(syscall.RLIMIT_AS)-size(status, "VmSize:"), rlimit(syscall.RLIMIT_DATA)-size(status, "VmData:"))
+	if mode, _ := field(read(root, "proc/sys/vm/overcommit_memory"), ""); mode == 2 { // the kernel maps no more than it can back
+		s.virtual = min(s.virtual, size(meminfo, "CommitLimit:")-size(meminfo, "Committed_AS:"))
+	}
+	return s
 }
 
 // cgroupRoom returns the least room under the process's control group and its
 // ancestors. File cache is reclaimable, so it does not count as used.
-func cgroupRoom() int64 {
+func cgroupRoom(root string) int64 {
 	room := int64(addressable)
-	for line := range strings.Lines(read("/proc/self/cgroup")) {
+	for line := range strings.Lines(read(root, "proc/self/cgroup")) {
 		parts := strings.SplitN(strings.TrimSpace(line), ":", 3)
 		if len(parts) != 3 || parts[1] != "" && parts[1] != "memory" {
 			continue
 		}
-		root, limitFile, usedKey := "/sys/fs/cgroup", "memory.max", "anon "
+		top, limitFile, usedKey := "/sys/fs/cgroup", "memory.max", "anon "
 		if parts[1] == "memory" {
-			root, limitFile, usedKey = "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "
+			top, limitFile, usedKey = "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "
 		}
-		for dir := path.Join(root, parts[2]); strings.HasPrefix(dir, root); dir = path.Dir(dir) {
-			if most, ok := field(read(path.Join(dir, limitFile)), ""); ok && most < addressable {
-				used, _ := field(read(path.Join(dir, "memory.stat")), usedKey)
+		for dir := path.Join(top, parts[2]); strings.HasPrefix(dir, top); dir = path.Dir(dir) {
+			if most, ok := field(read(root, dir, limitFile), ""); ok && most < addressable {
+				used, _ := field(read(root, dir, "memory.stat"), usedKey)
 				room = min(room, most-used)
 			}
 		}
@@ -55,8 +68,8 @@ func cgroupRoom() int64 {
 }
 
 // read returns a system file's text, or nothing where the file is absent.
-func read(name string) string {
-	text, _ := os.ReadFile(name)
+func read(name ...string) string {
+	text, _ := os.ReadFile(path.Join(name...))
 	return string(text)
 }
 

@@ -2,8 +2,8 @@
 
 package hostmem
 
-// systemRoom knows no limits here: only the budget given to SetLimit applies.
-func systemRoom() (resident, virtual int64) { return addressable, addressable }
+// readSystem knows no limits here: only the budget given to SetLimit applies.
+func readSystem() system { return system{addressable, addressable, addressable, addressable} }
 
 // PreferHugePages does nothing on this system.
 func PreferHugePages([]byte) {}

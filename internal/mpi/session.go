@@ -11,6 +11,7 @@ import (
 
 	"github.com/basalt-go/basalt/internal/dl"
 	"github.com/basalt-go/basalt/internal/fault"
+	"github.com/basalt-go/basalt/internal/hostmem"
 )
 
 // SpinVariable holds how long a waiting rank polls before it starts to sleep, such as "1ms".
@@ -83,6 +84,7 @@ var start = sync.OnceValues(func() (*Comm, error) {
 	if s.node, err = world.surveyNode(); err != nil {
 		return nil, err
 	}
+	hostmem.Share(s.node.Size)
 	if spin >= 0 {
 		s.spin = spin
 	} else if s.node.Processors > 0.99 {

@@ -1,30 +1,18 @@
 package frontal
 
 import (
-	"unsafe"
-
 	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/hostmem"
 )
 
-const (
-	// Blocks from checkedFrom elements are checked as if they had at least checkedAs, since
-	// hostmem lets small requests pass, and delayed pivots can add any number of those.
-	checkedFrom, checkedAs = 1 << 16, 1 << 22
-	// An arena's chunks have sizes between these.
-	leastChunk, mostChunk = 1 << 14, 1 << 21
-)
+// An arena's chunks have sizes between these.
+const leastChunk, mostChunk = 1 << 14, 1 << 21
 
 // allocate returns n zeros.
 func allocate[E any](n int) ([]E, error) {
-	if n >= checkedFrom {
-		if err := hostmem.Check(max(n, checkedAs), int(unsafe.Sizeof(*new(E)))); err != nil {
-			return nil, err
-		}
-	}
-	memory := make([]E, n)
+	memory, err := hostmem.Make[E](n)
 	hostmem.PreferHugePages(elem.Bytes(memory))
-	return memory, nil
+	return memory, err
 }
 
 // arena hands out zeros that are never given back.
