@@ -9,6 +9,8 @@ import (
 // CSR is a sparse matrix on a device. *basalt.CSR converts to and from it, and so
 // does *basalt.CSC, which stands for its transpose.
 type CSR[T elem.Element] struct {
+	_       [0]T
+	_       sparseMark
 	pattern *pattern
 	values  *Vector[T]
 	forms   *forms[T]
@@ -99,7 +101,7 @@ func (a *CSR[T]) View() *CSR[T] {
 	if a == nil {
 		return nil
 	}
-	return &CSR[T]{a.pattern, a.values, a.forms, true}
+	return &CSR[T]{pattern: a.pattern, values: a.values, forms: a.forms, view: true}
 }
 
 // withColumns returns a matrix that takes over column, and has views of a's row pointers and values.

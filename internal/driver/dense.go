@@ -10,6 +10,8 @@ import (
 // Dense is a matrix in a buffer. *basalt.Dense converts to and from it. Its
 // methods take nil as 0×0, and those that make views panic out of range.
 type Dense[T elem.Element] struct {
+	_      [0]T
+	_      denseMark
 	buffer *Buffer
 	block  Block[T] // whose Ptr counts from the start of the buffer
 	owner  bool
@@ -18,7 +20,7 @@ type Dense[T elem.Element] struct {
 // AsDense returns a vector of stride 1 and rows·cols elements as a row-major
 // matrix, which owns the buffer if v does.
 func AsDense[T elem.Element](v *Vector[T], rows, cols int) *Dense[T] {
-	return &Dense[T]{v.buffer, Block[T]{Ptr{}.Add(v.offset * elem.Size[T]()), rows, cols, max(1, cols), false}, v.owner}
+	return &Dense[T]{buffer: v.buffer, block: Block[T]{Ptr{}.Add(v.offset * elem.Size[T]()), rows, cols, max(1, cols), false}, owner: v.owner}
 }
 
 // WrapDense returns a row-major matrix that shares data, on a host device.

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"reflect"
-	"strings"
 
 	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/fault"
@@ -10,39 +9,41 @@ import (
 
 // This file lends arrays to code outside Basalt, such as a user's kernel, and adopts such code's memory.
 
-var publicPackage = strings.TrimSuffix(reflect.TypeFor[Buffer]().PkgPath(), "/internal/driver")
+// The struct of an array opens with two fields of no size: an array of its element type, and one of these marks.
+type (
+	vectorMark struct{}
+	denseMark  struct{}
+	sparseMark struct{}
+)
 
 // DescribeAny makes a the public vector, matrix or dense tensor v, and reports whether v is one.
-// It goes by the name of the type, since a switch would compile every array in every element
-// type. The layout of these structs does not depend on that type.
+// It goes by the marks, since a switch would compile every array in every element type. The
+// layout of these structs does not depend on that type.
 func (a *Argument) DescribeAny(v any) bool {
 	t := reflect.TypeOf(v)
-	if t == nil || t.Kind() != reflect.Pointer || t.Elem().PkgPath() != publicPackage {
+	if t == nil || t.Kind() != reflect.Pointer || t.Elem().Kind() != reflect.Struct || t.Elem().NumField() < 2 {
 		return false
 	}
-	family, element, _ := strings.Cut(strings.TrimSuffix(t.Elem().Name(), "]"), "[")
 	p := reflect.ValueOf(v).UnsafePointer()
 	var vector *Vector[uint8]
-	switch family {
-	case "Vector":
+	switch t = t.Elem(); t.Field(1).Type {
+	case reflect.TypeFor[vectorMark]():
 		vector = (*Vector[uint8])(p)
-	case "Dense":
+	case reflect.TypeFor[denseMark]():
 		(*Dense[uint8])(p).Describe(a)
-	case "Tensor":
-		(*Tensor)(p).Describe(a)
-	case "CSR", "CSC", "SparseVector":
+	case reflect.TypeFor[sparseMark]():
 		if m := (*CSR[uint8])(p); m != nil {
 			vector, a.pattern = m.values, m.pattern
 		}
 	default:
-		return false
+		isTensor := t.ConvertibleTo(reflect.TypeFor[Tensor]())
+		if isTensor {
+			(*Tensor)(p).Describe(a)
+		}
+		return isTensor
 	}
 	vector.Describe(a)
-	for kind := range elem.KindCount {
-		if kind.String() == element {
-			a.region.Kind = kind
-		}
-	}
+	a.region.Kind = elem.KindOfType(t.Field(0).Type.Elem())
 	if vector != nil {
 		a.region.Ptr = Ptr{}.Add(vector.offset * a.region.Kind.Size())
 	}

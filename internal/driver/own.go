@@ -146,6 +146,7 @@ func Aligned[T elem.Element](n int) int {
 type Spares[T elem.Element] struct {
 	mutex sync.Mutex
 	idle  []*Vector[T]
+	freed bool
 }
 
 // Take returns n elements with any values, held by c. The vector is for Return.
@@ -170,19 +171,21 @@ func (s *Spares[T]) Take(c *Call, n int) (*Vector[T], Span[T]) {
 
 // Return takes back what Take gave. Queued work may still use it.
 func (s *Spares[T]) Return(v *Vector[T]) {
-	if v != nil {
-		s.mutex.Lock()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.freed {
+		v.Free()
+	} else if v != nil {
 		s.idle = append(s.idle, v)
-		s.mutex.Unlock()
 	}
 }
 
-// Free releases the memory that is not in use.
+// Free releases the memory; what is in use follows at its Return.
 func (s *Spares[T]) Free() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, v := range s.idle {
 		v.Free()
 	}
-	s.idle = nil
+	s.idle, s.freed = nil, true
 }

@@ -97,11 +97,7 @@ func scratchRegion(c *Call, kind elem.Kind, shape Shape) Region {
 	return PackedRegion(Scratch[byte](c, shape.Len()*kind.Size()).Ptr, kind, shape)
 }
 
-// UploadRegion copies src to dst in row-major order, unless the call has failed.
-func UploadRegion[T elem.Element](c *Call, dst Region, src []T) {
-	uploadRegion(c, dst, elem.Bytes(src))
-}
-
+// uploadRegion copies src to dst in row-major order, unless the call has failed.
 func uploadRegion(c *Call, dst Region, src []byte) {
 	switch {
 	case c.err != nil || len(src) == 0:

@@ -11,6 +11,8 @@ import (
 
 // Vector is evenly spaced elements of a buffer. *basalt.Vector converts to and from it.
 type Vector[T elem.Element] struct {
+	_                      [0]T
+	_                      vectorMark
 	buffer                 *Buffer
 	offset, length, stride int
 	owner                  bool

@@ -46,6 +46,14 @@ func (k Kind) Value(bytes []byte) any {
 	return v.Elem().Interface()
 }
 
+// KindOfType returns the kind of an element type.
+func KindOfType(t reflect.Type) (k Kind) {
+	for reflect.TypeOf(kinds[k].zero) != t {
+		k++
+	}
+	return k
+}
+
 // KindOf returns the kind of T.
 func KindOf[T Element]() Kind {
 	switch any((*T)(nil)).(type) {
