@@ -45,9 +45,13 @@ func (d *device) inContext(name string, args []uintptr, call func() int32) (stat
 	return status, err
 }
 
-// call is api.call with the device's context current.
+// call is api.call with the device's context current. Modules, graphs and launches take memory
+// too, so any call that lacks it is made again once the pool has given back what it keeps.
 func (d *device) call(f dl.Func, args ...uintptr) error {
 	status, err := d.status(f, args)
+	if status == statusOutOfMemory && d.pool.idleSize() > 0 && d.releaseIdle() == nil {
+		status, err = d.status(f, args)
+	}
 	if status != 0 {
 		return d.cu.describe(f.Name, status)
 	}

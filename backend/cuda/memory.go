@@ -51,6 +51,12 @@ func (p *pool) put(block uintptr, size int) (full bool) {
 	return p.idleBytes > p.mostIdle
 }
 
+func (p *pool) idleSize() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.idleBytes
+}
+
 func (p *pool) takeAll() map[int][]uintptr {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -75,6 +81,13 @@ func (d *device) Alloc(bytes int) (driver.Ptr, error) {
 		return driver.Ptr{}, fmt.Errorf("allocating %s on %s: %w", hostmem.Size(float64(bytes)), d.info.Name, err)
 	}
 	return driver.DevicePtr(block), nil
+}
+
+// Holdings returns the bytes that the pool keeps for reuse and the number of graphs, for tests of leaks.
+func (d *device) Holdings() (idleBytes, graphs int) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.pool.idleSize(), len(d.graphs)
 }
 
 func (d *device) SetAllocator(alloc func(bytes int) (driver.Ptr, error)) { d.borrow = alloc }
