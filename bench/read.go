@@ -18,7 +18,7 @@ func readBenchmarks() []benchmark {
 func readAgainstSciPy(t *trial) figures {
 	d, worker := t.device("cpu"), t.worker("scipy_peer", 0)
 	path := t.input(nil)
-	check(matio.WriteFile(path, t.matrix().coo))
+	check(matio.WriteFile(path, t.matrix().coo, nil))
 	peer := t.remote(worker, "mmread", python.Args{"path": path, "threads": t.threads})
 
 	var coo *basalt.COO[float64]

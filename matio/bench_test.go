@@ -21,7 +21,7 @@ func randomMatrix(value func(*rand.Rand) float64) *basalt.COO[float64] {
 
 func marketText(m *basalt.COO[float64]) string {
 	var text strings.Builder
-	return must(&text, Write(&text, m)).String()
+	return must(&text, Write(&text, m, nil)).String()
 }
 
 // BenchmarkRead counts bytes after decompression.
@@ -46,7 +46,7 @@ func BenchmarkWrite(b *testing.B) {
 	m := randomMatrix((*rand.Rand).NormFloat64)
 	b.SetBytes(int64(len(marketText(m))))
 	for b.Loop() {
-		if err := Write(io.Discard, m); err != nil {
+		if err := Write(io.Discard, m, nil); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -1,156 +1,185 @@
 package matio
 
 import (
-	"errors"
+	"encoding/binary"
 	"math"
-	"math/cmplx"
-	"strconv"
 
 	"github.com/basalt-go/basalt/internal/elem"
-	"github.com/basalt-go/basalt/internal/fault"
 )
 
-// codec holds everything that differs between element types.
-type codec[T elem.Element] struct {
-	field string // the Matrix Market word for T
-	// quick converts without text, and declines what it cannot be sure of. Real types ignore im.
-	quick func(re, im decimal) (T, bool)
-	// exact converts any number that T can hold.
-	exact func(re, im number) (T, error)
-	// format appends text that reads back to the same bits.
-	format func([]byte, T) []byte
-	finite func(T) bool
-	conj   func(T) T
-	// negate and add report whether T can hold the result.
-	negate func(T) (T, bool)
-	add    func(a, b T) (T, bool)
-}
+// class says what the 64 bits of a part are: a float64, an int64 or a uint64.
+type class uint8
 
 const (
-	realField     = "real"
-	complexField  = "complex"
-	integerField  = "integer"
-	unsignedField = "unsigned-integer" // SciPy's extension
+	floating class = iota
+	signed
+	unsigned
 )
 
-func codecFor[T elem.Element]() *codec[T] {
-	var c any
-	switch any(T(0)).(type) {
-	case float32:
-		c = floatCodec[float32]()
-	case float64:
-		c = floatCodec[float64]()
-	case complex64:
-		c = complexCodec[complex64, float32]()
-	case complex128:
-		c = complexCodec[complex128, float64]()
-	case int8:
-		c = integerCodec[int8]()
-	case uint8:
-		c = integerCodec[uint8]()
-	case int16:
-		c = integerCodec[int16]()
-	case uint16:
-		c = integerCodec[uint16]()
-	case int32:
-		c = integerCodec[int32]()
-	case uint32:
-		c = integerCodec[uint32]()
-	case int64:
-		c = integerCodec[int64]()
-	case uint64:
-		c = integerCodec[uint64]()
-	}
-	return c.(*codec[T])
+// value is an element of any kind: its real and its imaginary part, each widened to 64 bits.
+type value [2]uint64
+
+// codec works on the elements of one kind, so that no reader or writer is generic.
+// It takes the host to be little-endian, as all that Basalt supports are.
+type codec struct {
+	kind        elem.Kind
+	class       class
+	size        int    // bytes in an element
+	parts       int    // 2 for a complex kind, else 1
+	width       int    // bytes in a part
+	most, least uint64 // the magnitudes of an integer kind's extremes
 }
 
-// fieldCodec fills in what real and complex types share.
-func fieldCodec[T elem.Float | elem.Complex](field string) *codec[T] {
-	finite := func(v T) bool { return v*0 == 0 }
-	return &codec[T]{
-		field:  field,
-		finite: finite,
-		conj:   func(v T) T { return v },
-		negate: func(v T) (T, bool) { return -v, true },
-		add:    func(a, b T) (T, bool) { return a + b, finite(a + b) },
+func codecOf(kind elem.Kind) *codec {
+	c := &codec{kind: kind, size: kind.Size(), parts: 1, width: kind.Size()}
+	switch all := uint64(math.MaxUint64) >> (64 - 8*min(c.size, 8)); kind {
+	case elem.Float32, elem.Float64:
+	case elem.Complex64, elem.Complex128:
+		c.parts, c.width = 2, c.size/2
+	case elem.Int8, elem.Int16, elem.Int32, elem.Int64:
+		c.class, c.most, c.least = signed, all/2, all/2+1
+	default:
+		c.class, c.most = unsigned, all
 	}
-}
-
-func floatCodec[F elem.Float]() *codec[F] {
-	c, powers, width := fieldCodec[F](realField), powersOfTen(), 8*elem.Size[F]()
-	c.quick = func(re, _ decimal) (F, bool) { return round[F](powers, re) }
-	c.exact = func(re, _ number) (F, error) {
-		v, err := strconv.ParseFloat(re.text, width)
-		if err != nil {
-			return 0, fault.New(errors.ErrUnsupported, "value %s overflows %s", quoted(re.text), elem.Name[F]())
-		}
-		return F(v), nil
-	}
-	c.format = func(text []byte, v F) []byte { return strconv.AppendFloat(text, float64(v), 'g', -1, width) }
 	return c
 }
 
-func complexCodec[C elem.Complex, F elem.Float]() *codec[C] {
-	c, powers, part := fieldCodec[C](complexField), powersOfTen(), floatCodec[F]()
-	join := func(x, y F) C { return C(complex(float64(x), float64(y))) }
-	c.quick = func(re, im decimal) (C, bool) {
-		x, xOK := round[F](powers, re)
-		y, yOK := round[F](powers, im)
-		return join(x, y), xOK && yOK
+// part returns the k-th part in data.
+func (c *codec) part(data []byte, k int) uint64 {
+	var bits uint64
+	switch c.width {
+	case 8:
+		return binary.LittleEndian.Uint64(data[8*k:])
+	case 4:
+		bits = uint64(binary.LittleEndian.Uint32(data[4*k:]))
+	case 2:
+		bits = uint64(binary.LittleEndian.Uint16(data[2*k:]))
+	default:
+		bits = uint64(data[k])
 	}
-	c.exact = func(re, im number) (C, error) {
-		x, err := part.exact(re, number{})
-		if err != nil {
-			return 0, err
-		}
-		y, err := part.exact(im, number{})
-		return join(x, y), err
+	switch spare := 64 - 8*c.width; c.class {
+	case floating:
+		return math.Float64bits(float64(math.Float32frombits(uint32(bits))))
+	case signed:
+		return uint64(int64(bits<<spare) >> spare)
+	default:
+		return bits
 	}
-	c.format = func(text []byte, v C) []byte {
-		text = append(part.format(text, F(real(complex128(v)))), ' ')
-		return part.format(text, F(imag(complex128(v))))
-	}
-	c.conj = func(v C) C { return C(cmplx.Conj(complex128(v))) }
-	return c
 }
 
-type integer interface {
-	int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64
+// setPart sets the k-th part in data to one that the kind can hold.
+func (c *codec) setPart(data []byte, k int, part uint64) {
+	switch c.width {
+	case 8:
+		binary.LittleEndian.PutUint64(data[8*k:], part)
+	case 4:
+		if c.class == floating {
+			part = uint64(math.Float32bits(float32(math.Float64frombits(part))))
+		}
+		binary.LittleEndian.PutUint32(data[4*k:], uint32(part))
+	case 2:
+		binary.LittleEndian.PutUint16(data[2*k:], uint16(part))
+	default:
+		data[k] = byte(part)
+	}
 }
 
-func integerCodec[I integer]() *codec[I] {
-	// The magnitudes of the extreme values.
-	most, least := uint64(math.MaxUint64)>>(64-8*elem.Size[I]()), uint64(0)
-	if ^I(0) < 0 {
-		most, least = most/2, most/2+1
+// pack fills data with the parts.
+func (c *codec) pack(data []byte, parts []uint64) {
+	if c.width == 8 {
+		copy(data, elem.Bytes(parts))
+		return
 	}
-	quick := func(re, _ decimal) (I, bool) {
-		magnitude, whole := re.magnitude()
-		if re.negative {
-			return -I(magnitude), whole && magnitude <= least
-		}
-		return I(magnitude), whole && magnitude <= most
+	for k, part := range parts {
+		c.setPart(data, k, part)
 	}
-	format := func(text []byte, v I) []byte {
-		if v < 0 {
-			return strconv.AppendInt(text, int64(v), 10)
-		}
-		return strconv.AppendUint(text, uint64(v), 10)
+}
+
+func (c *codec) load(data []byte, k int) value {
+	if c.parts == 1 {
+		return value{c.part(data, k)}
 	}
-	return &codec[I]{
-		field: integerField,
-		quick: quick,
-		exact: func(re, _ number) (I, error) {
-			if v, ok := quick(re.decimal, decimal{}); ok {
-				return v, nil
+	return value{c.part(data, 2*k), c.part(data, 2*k+1)}
+}
+
+func (c *codec) store(data []byte, k int, v value) {
+	for p := range c.parts {
+		c.setPart(data, k*c.parts+p, v[p])
+	}
+}
+
+// show returns v as its Go type, for a message.
+func (c *codec) show(v value) any {
+	data := make([]byte, c.size)
+	c.store(data, 0, v)
+	return c.kind.Value(data)
+}
+
+// one returns the part that is 1.
+func (c *codec) one() uint64 {
+	if c.class == floating {
+		return math.Float64bits(1)
+	}
+	return 1
+}
+
+// equal compares as == does, so the sign of a zero does not count.
+func (c *codec) equal(a, b value) bool {
+	if c.class != floating {
+		return a == b
+	}
+	return math.Float64frombits(a[0]) == math.Float64frombits(b[0]) && math.Float64frombits(a[1]) == math.Float64frombits(b[1])
+}
+
+func (c *codec) isZero(v value) bool { return c.equal(v, value{}) }
+
+// firstNotFinite returns the first element of data that holds a NaN or an infinity, or −1.
+func (c *codec) firstNotFinite(data []byte) int {
+	switch {
+	case c.class != floating:
+	case c.width == 8:
+		for k, v := range elem.FromBytes[float64](data) {
+			if !elem.IsFinite(v) {
+				return k / c.parts
 			}
-			return 0, fault.New(errors.ErrUnsupported, "value %s does not fit %s, which holds whole numbers from %d to %d",
-				quoted(re.text), elem.Name[I](), -I(least), most)
-		},
-		format: format,
-		finite: func(I) bool { return true },
-		conj:   func(v I) I { return v },
-		negate: func(v I) (I, bool) { return -v, v == 0 || (v < 0) != (-v < 0) },
-		add:    func(a, b I) (I, bool) { return a + b, (a+b < a) == (b < 0) },
+		}
+	default:
+		for k, v := range elem.FromBytes[float32](data) {
+			if !elem.IsFinite(v) {
+				return k / c.parts
+			}
+		}
 	}
+	return -1
+}
+
+// add returns a + b, and whether the kind can hold it.
+func (c *codec) add(a, b value) (sum value, ok bool) {
+	switch s := a[0] + b[0]; c.class {
+	case signed:
+		_, fits := c.fromInteger(s, signed)
+		return value{s}, fits && (int64(s) < int64(a[0])) == (int64(b[0]) < 0)
+	case unsigned:
+		return value{s}, s >= a[0] && s <= c.most
+	default:
+		re, reOK := c.fromFloat(math.Float64frombits(a[0]) + math.Float64frombits(b[0]))
+		im, imOK := c.fromFloat(math.Float64frombits(a[1]) + math.Float64frombits(b[1]))
+		return value{re, im}, reOK && imOK
+	}
+}
+
+// image returns what a symmetry puts opposite v, and whether the kind can hold it.
+func (c *codec) image(v value, symmetry Symmetry) (value, bool) {
+	const sign = 1 << 63
+	switch {
+	case symmetry == Hermitian && c.parts == 2:
+		return value{v[0], v[1] ^ sign}, true
+	case symmetry != SkewSymmetric:
+		return v, true
+	case c.class == floating:
+		return value{v[0] ^ sign, v[1] ^ sign}, true
+	case c.class == signed:
+		return value{-v[0]}, v[0] != -c.least
+	}
+	return v, v[0] == 0
 }

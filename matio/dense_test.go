@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/basalt-go/basalt"
+	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/fake"
 )
 
@@ -47,8 +48,7 @@ func TestReadDense(t *testing.T) {
 
 func TestRefusedDenseReads(t *testing.T) {
 	read := func(d *basalt.Device, text string) error {
-		_, err := ReadDense[int8](d, strings.NewReader(text), nil)
-		return err
+		return fromStream("matio.ReadDense", strings.NewReader(text), nil, target{denseForm, elem.Int8, d}).err
 	}
 	d := basalt.CPU()
 	wantError(t, read(d, array+"2 2\n1\n"), basalt.ErrInvalid, "matio.ReadDense", "ends early")
@@ -74,7 +74,7 @@ func TestWriteDenseViews(t *testing.T) {
 			a.Slice(0, 0, 0, 3):     general + "0 3 0\n",
 		} {
 			var text strings.Builder
-			if err := errors.Join(WriteDense(&text, view), WriteDenseFile(path, view)); err != nil || text.String() != want {
+			if err := errors.Join(WriteDense(&text, view, nil), WriteDenseFile(path, view, nil)); err != nil || text.String() != want {
 				t.Fatalf("got %q, %v; want %q", &text, err, want)
 			}
 			if back := must(ReadDenseFile[float64](d, path, nil)); !must(back.Equal(view)) {
@@ -87,10 +87,10 @@ func TestWriteDenseViews(t *testing.T) {
 func TestRefusedDenseWrites(t *testing.T) {
 	var text strings.Builder
 	a := must(basalt.DenseOf(basalt.CPU(), 2, 3, []float64{1, 2, math.Inf(1), 4, 5, 6}))
-	if wantError(t, WriteDense(&text, a), basalt.ErrInvalid, "element (0, 2) is +Inf"); text.Len() > 0 {
+	if wantError(t, WriteDense(&text, a, nil), basalt.ErrInvalid, "element (0, 2) is +Inf"); text.Len() > 0 {
 		t.Errorf("wrote %q", &text)
 	}
 	a.Free()
-	wantError(t, WriteDense(io.Discard, a), basalt.ErrFreed)
-	wantError(t, WriteDense[float64](io.Discard, nil), basalt.ErrInvalid, "nil")
+	wantError(t, WriteDense(io.Discard, a, nil), basalt.ErrFreed)
+	wantError(t, WriteDense[float64](io.Discard, nil, nil), basalt.ErrInvalid, "nil")
 }

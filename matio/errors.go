@@ -2,6 +2,7 @@ package matio
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/basalt-go/basalt/internal/fault"
 )
@@ -45,4 +46,21 @@ func counted(n int, one, many string) string {
 		return "1 " + one
 	}
 	return fmt.Sprintf("%d %s", n, many)
+}
+
+// shapeText returns a shape such as 2×3.
+func shapeText(shape []int) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", "×")
+}
+
+// atLine blames a line for err, unless that is nil.
+func atLine(line int64, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &ParseError{line, err}
+}
+
+func endsEarly(declared, found int, one, many string) error {
+	return malformed("the file ends early: %s declared and %s found", counted(declared, one+" was", many+" were"), counted(found, "was", "were"))
 }

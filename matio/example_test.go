@@ -52,7 +52,7 @@ func ExampleWrite() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := matio.Write(os.Stdout, m); err != nil {
+	if err := matio.Write(os.Stdout, m, nil); err != nil {
 		log.Fatal(err)
 	}
 	// Output:

@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/basalt-go/basalt"
+	"github.com/basalt-go/basalt/internal/elem"
 )
 
 const (
@@ -24,28 +25,38 @@ const (
 
 func banner(words string) string { return "%%MatrixMarket " + words + "\n" }
 
-// listing prints a matrix with indices from 1. Equal listings mean equal bits.
-func listing[T basalt.Element](m *basalt.COO[T]) string {
+// listing prints entries with indices from 1. Equal listings mean equal bits.
+func listing(t *entries) string {
 	var text strings.Builder
-	rows, cols := m.Dims()
-	fmt.Fprintf(&text, "%d×%d", rows, cols)
-	for e := range m.All() {
-		fmt.Fprintf(&text, " %d,%d=%v", e.Row+1, e.Col+1, e.Value)
+	fmt.Fprintf(&text, "%d×%d", t.rows, t.cols)
+	for k := range t.len() {
+		i, j := t.position(k)
+		fmt.Fprintf(&text, " %d,%d=%v", i+1, j+1, t.show(t.at(k)))
 	}
 	return text.String()
 }
 
-func readInBlocks[T basalt.Element](input io.Reader, opts ReadOptions, size int) (string, error) {
+// decodeText is Read for a kind, which spares the tests an instance for each element type.
+func decodeText(kind elem.Kind, text string, form form, opts *ReadOptions) (*entries, error) {
+	d := fromStream("read", strings.NewReader(text), opts, target{form, kind, host})
+	return d.entries, d.err
+}
+
+var host = basalt.CPU(basalt.Threads(1))
+
+func readInBlocks(kind elem.Kind, input io.Reader, opts ReadOptions, size int) (string, error) {
 	r, err := newReader(input, &opts)
 	if err != nil {
 		return "", err
 	}
-	r.blockBytes = size
-	m, err := decodeMatrix[T](r)
+	if market, ok := r.body.(*marketBody); ok {
+		market.blockBytes = size
+	}
+	t, err := r.decode(target{form: cooForm, kind: kind})
 	if err != nil {
 		return "", err
 	}
-	return listing(m), nil
+	return listing(t), nil
 }
 
 // trickle gives one byte at a time and hides the size, as a slow pipe does.
@@ -54,13 +65,13 @@ type trickle struct{ r io.Reader }
 func (t trickle) Read(p []byte) (int, error) { return t.r.Read(p[:min(len(p), 1)]) }
 
 // readEveryWay reads text whole and in small parallel blocks, and requires the same outcome.
-func readEveryWay[T basalt.Element](t *testing.T, text string, opts ReadOptions) (string, error) {
+func readEveryWay(t *testing.T, kind elem.Kind, text string, opts ReadOptions) (string, error) {
 	t.Helper()
 	opts.Threads = 1
-	want, wantErr := readInBlocks[T](strings.NewReader(text), opts, blockBytes)
+	want, wantErr := readInBlocks(kind, strings.NewReader(text), opts, blockBytes)
 	for threads, size := range []int{1, 7, 40} {
 		opts.Threads = threads + 2
-		got, err := readInBlocks[T](trickle{strings.NewReader(text)}, opts, size)
+		got, err := readInBlocks(kind, trickle{strings.NewReader(text)}, opts, size)
 		if got != want || fmt.Sprint(err) != fmt.Sprint(wantErr) {
 			t.Fatalf("in blocks of %d bytes: %q, %v\nwhole: %q, %v", size, got, err, want, wantErr)
 		}

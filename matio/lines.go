@@ -5,9 +5,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // padding is the spare capacity after a run of lines, so that scanners can load
@@ -19,16 +16,13 @@ var errLongLine = errors.New("line is too long")
 
 // lineSplitter cuts a stream into runs of whole lines. LF, CRLF and CR end a line.
 type lineSplitter struct {
-	text    io.Reader
-	maxLine int
-	pending []byte // read, but not yet handed out
-	err     error  // what ended the stream
+	text     io.Reader
+	maxLine  int
+	progress func() // called after each run
+	pending  []byte // read, but not yet handed out
+	err      error  // what ended the stream
 	// unterminated is set once a last line has been given the end that it lacked.
 	unterminated bool
-}
-
-func newLineSplitter(r io.Reader, maxLine int) *lineSplitter {
-	return &lineSplitter{text: transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxLine: maxLine}
 }
 
 // next reads at least size bytes, if there are that many, into buf's memory and
@@ -36,6 +30,7 @@ func newLineSplitter(r io.Reader, maxLine int) *lineSplitter {
 // the failure that came after them.
 func (s *lineSplitter) next(buf []byte, size int) ([]byte, error) {
 	const leastRead = 4 << 10
+	defer s.progress()
 	buf = append(buf[:0], s.pending...)
 	end := wholeLines(buf)
 	for s.err == nil && (end == 0 || len(buf) < size) {
@@ -44,7 +39,9 @@ func (s *lineSplitter) next(buf []byte, size int) ([]byte, error) {
 			break
 		}
 		had, room := len(buf), max(size-len(buf), min(size, leastRead))
-		buf = slices.Grow(buf, room+1+padding)
+		if buf, s.err = withRoom(buf, room+1+padding); s.err != nil {
+			break
+		}
 		var n int
 		n, s.err = s.text.Read(buf[had : had+room])
 		buf = buf[:had+n]
@@ -64,6 +61,38 @@ func (s *lineSplitter) next(buf []byte, size int) ([]byte, error) {
 
 // unread puts back the tail of what next returned.
 func (s *lineSplitter) unread(lines []byte) { s.pending = slices.Concat(lines, s.pending) }
+
+// lineReader takes the lines of a lineSplitter one at a time.
+type lineReader struct {
+	*lineSplitter
+	runBytes  int
+	run, rest []byte
+	runErr    error
+	number    int64 // of the last line read
+}
+
+// read returns the next line without its end, or io.EOF after the last. The line is valid
+// until the next call, and its end and padding lie behind it.
+func (l *lineReader) read() (line []byte, err error) {
+	for len(l.rest) == 0 {
+		if errors.Is(l.runErr, errLongLine) {
+			return nil, &ParseError{l.number + 1, longLine(l.maxLine)}
+		}
+		if l.runErr != nil {
+			return nil, l.runErr
+		}
+		l.run, l.runErr = l.next(l.run, l.runBytes)
+		l.rest = l.run
+	}
+	line, l.rest = cutLine(l.rest)
+	if l.number++; len(line) > l.maxLine {
+		return nil, l.blame(longLine(l.maxLine))
+	}
+	return line, nil
+}
+
+// blame puts err, unless that is nil, on the last line read.
+func (l *lineReader) blame(err error) error { return atLine(l.number, err) }
 
 // wholeLines returns the length of text through its last sure line end. A final
 // CR is not one, since an LF may follow.

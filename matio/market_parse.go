@@ -2,24 +2,25 @@ package matio
 
 import (
 	"bytes"
+	"errors"
+	"math"
 	"slices"
 	"strings"
-
-	"github.com/basalt-go/basalt/internal/elem"
 )
 
 // block is a run of whole lines, and the entries on them.
-type block[T elem.Element] struct {
+type block struct {
 	text    []byte
 	readErr error // what ended the input after text, io.EOF included
 	// unterminated is set when the last line of text had no end in the input.
 	unterminated bool
 
-	row, col []int32 // from 0; all zero for arrays
-	val      []T
-	skips    []skip // of comments and empty lines
-	lines    int    // how many were parsed without fault
-	parseErr error  // the fault on the line after those
+	row, col []int32  // from 0; all zero for arrays
+	parts    []uint64 // of the values
+	codec    *codec   // of the parts
+	skips    []skip   // of comments and empty lines
+	lines    int      // how many were parsed without fault
+	parseErr error    // the fault on the line after those
 	// lastLineFailed is set when parseErr is about the last line of text.
 	lastLineFailed bool
 }
@@ -28,30 +29,36 @@ type block[T elem.Element] struct {
 type skip struct{ entry, lines int }
 
 // entryParser turns lines into entries. It is safe for concurrent use.
-type entryParser[T elem.Element] struct {
+type entryParser struct {
 	marketHeader
-	*codec[T]
+	*codec
+	powers  *powerTable
 	maxLine int
 	names   []string // of the numbers on a line
 	indices int      // how many of them are indices
+	// wider, if set, takes over a block with a value that the codec cannot hold.
+	wider *entryParser
 }
 
-func newEntryParser[T elem.Element](h marketHeader, maxLine int) *entryParser[T] {
+func newEntryParser(h marketHeader, c *codec, maxLine int) *entryParser {
 	indices := h.indexCount()
-	return &entryParser[T]{h, codecFor[T](), maxLine, slices.Concat(indexNames[:indices], h.valueNames()), indices}
+	return &entryParser{h, c, powersOfTen(), maxLine, slices.Concat(indexNames[:indices], h.valueNames()), indices, nil}
 }
 
 var indexNames = [2]string{"row", "column"}
 
 // parse fills in b's entries up to the first fault.
-func (p *entryParser[T]) parse(b *block[T]) {
-	b.row, b.col, b.val, b.skips = b.row[:0], b.col[:0], b.val[:0], b.skips[:0]
-	b.lines, b.parseErr = 0, nil
+func (p *entryParser) parse(b *block) {
+	b.row, b.col, b.parts, b.skips = b.row[:0], b.col[:0], b.parts[:0], b.skips[:0]
+	b.codec, b.lines, b.parseErr = p.codec, 0, nil
 	for rest := p.parsePlainLines(b, b.text); len(rest) > 0; rest = p.parsePlainLines(b, rest) {
 		var line []byte
 		line, rest = cutLine(rest)
 		if b.parseErr = p.parseAnyLine(b, line); b.parseErr != nil {
 			b.lastLineFailed = len(rest) == 0
+			if p.wider != nil && errors.Is(b.parseErr, errors.ErrUnsupported) {
+				p.wider.parse(b)
+			}
 			return
 		}
 		b.lines++
@@ -60,10 +67,10 @@ func (p *entryParser[T]) parse(b *block[T]) {
 
 // parsePlainLines is the fast path. It takes lines as programs write them, and
 // returns the text from the first line that needs parseAnyLine.
-func (p *entryParser[T]) parsePlainLines(b *block[T], lines []byte) (rest []byte) {
+func (p *entryParser) parsePlainLines(b *block, lines []byte) (rest []byte) {
 	text := lines[:len(lines)+padding]
-	row, col, val := b.row, b.col, b.val
-	start := 0
+	row, col, parts := b.row, b.col, b.parts
+	start, one, double := 0, p.one(), p.class == floating && p.width == 8
 	for start < len(lines) {
 		at := skipBlanks(text, start)
 		var i, j uint64
@@ -77,21 +84,28 @@ func (p *entryParser[T]) parsePlainLines(b *block[T], lines []byte) (rest []byte
 				break
 			}
 		}
-		v, ok := T(1), true
+		re, im, ok := one, uint64(0), true
 		if !p.Pattern {
-			var re, im decimal
-			if re, at = scanDecimal(text, at); at < 0 {
+			var d decimal
+			if d, at = scanDecimal(text, at); at < 0 {
 				break
 			}
-			if p.Complex {
-				if !isBlank(text[at]) {
-					break
-				}
-				if im, at = scanDecimal(text, skipBlanks(text, at)); at < 0 {
-					break
-				}
+			if double { // what quick does, without the call
+				var x float64
+				x, ok = round[float64](p.powers, d)
+				re = math.Float64bits(x)
+			} else {
+				re, ok = p.quick(p.powers, d)
 			}
-			v, ok = p.quick(re, im)
+			if p.Complex {
+				if !ok || !isBlank(text[at]) {
+					break
+				}
+				if d, at = scanDecimal(text, skipBlanks(text, at)); at < 0 {
+					break
+				}
+				im, ok = p.quick(p.powers, d)
+			}
 		}
 		at = skipBlanks(text, at)
 		if !ok || !isLineEnd(text[at]) || at-start > p.maxLine {
@@ -100,11 +114,14 @@ func (p *entryParser[T]) parsePlainLines(b *block[T], lines []byte) (rest []byte
 		if text[at] == '\r' && at+1 < len(lines) && text[at+1] == '\n' {
 			at++
 		}
-		row, col, val = append(row, int32(i)), append(col, int32(j)), append(val, v)
+		row, col, parts = append(row, int32(i)), append(col, int32(j)), append(parts, re)
+		if p.parts == 2 {
+			parts = append(parts, im)
+		}
 		start = at + 1
 	}
-	b.lines += len(val) - len(b.val)
-	b.row, b.col, b.val = row, col, val
+	b.lines += len(row) - len(b.row)
+	b.row, b.col, b.parts = row, col, parts
 	return lines[start:]
 }
 
@@ -129,13 +146,13 @@ func skipBlanks(text []byte, at int) int {
 
 // parseAnyLine defines what a line means: it skips it, adds its entry to b, or
 // says what is wrong with it.
-func (p *entryParser[T]) parseAnyLine(b *block[T], line []byte) error {
+func (p *entryParser) parseAnyLine(b *block, line []byte) error {
 	if len(line) > p.maxLine {
 		return longLine(p.maxLine)
 	}
 	if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '%' {
-		if n := len(b.skips); n == 0 || b.skips[n-1].entry != len(b.val) {
-			b.skips = append(b.skips, skip{entry: len(b.val)})
+		if n := len(b.skips); n == 0 || b.skips[n-1].entry != len(b.row) {
+			b.skips = append(b.skips, skip{entry: len(b.row)})
 		}
 		b.skips[len(b.skips)-1].lines++
 		return nil
@@ -153,18 +170,18 @@ func (p *entryParser[T]) parseAnyLine(b *block[T], line []byte) error {
 			return err
 		}
 	}
-	parts := [2]number{{decimal{digits: 1}, "1"}, {text: "0"}}
+	v := value{p.one()}
 	for k := p.indices; k < len(words); k++ {
-		var err error
-		if parts[k-p.indices], err = parseNumber(words[k], p.names[k]); err != nil {
+		n, err := parseNumber(words[k], p.names[k])
+		if err == nil {
+			v[k-p.indices], err = p.exact(n)
+		}
+		if err != nil {
 			return err
 		}
 	}
-	v, err := p.exact(parts[0], parts[1])
-	if err == nil {
-		b.row, b.col, b.val = append(b.row, position[0]), append(b.col, position[1]), append(b.val, v)
-	}
-	return err
+	b.row, b.col, b.parts = append(b.row, position[0]), append(b.col, position[1]), append(b.parts, v[:p.parts]...)
+	return nil
 }
 
 func parseIndex(word, axis string, size int) (int32, error) {

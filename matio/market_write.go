@@ -2,102 +2,93 @@ package matio
 
 import (
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/elem"
-	"github.com/basalt-go/basalt/internal/fault"
-	"github.com/basalt-go/basalt/internal/sparse"
 )
 
-const writeBufferBytes = 64 << 10
-
-func writeMarketMatrix[T elem.Element](w io.Writer, m *basalt.COO[T]) error {
-	if m == nil {
-		return fault.New(fault.ErrInvalid, "the matrix is nil")
+func (out *output) writeMarket(t *entries) (err error) {
+	if out.Symmetry == Hermitian && t.parts == 1 {
+		out.Symmetry = Symmetric
 	}
-	if err := m.Err(); err != nil {
-		return err
+	if out.Symmetry != General && !out.mirrored {
+		if t, err = t.confirm(out.Symmetry); err != nil {
+			return err
+		}
 	}
-	row, col, val := (*sparse.COO[T])(m).Arrays()
-	c := codecFor[T]()
-	if k := c.firstNotFinite(val); k >= 0 {
-		return fault.New(fault.ErrInvalid, "entry (%d, %d) is %v, not a finite number", row[k], col[k], val[k])
+	if t.layout == listed || len(t.val) == 0 { // SciPy 1.18 crashes on an array without rows
+		out.marketCoordinates(t)
+	} else {
+		out.denseHead(t)
+		out.denseBody(t)
 	}
-	rows, cols := m.Dims()
-	head := fmt.Appendf(nil, "%%%%MatrixMarket matrix coordinate %s general\n%d %d %d\n", c.fieldFor(val), rows, cols, len(val))
-	return writeLines(w, head, len(val), func(text []byte, k int) []byte {
-		text = append(strconv.AppendInt(text, int64(row[k])+1, 10), ' ')
-		text = append(strconv.AppendInt(text, int64(col[k])+1, 10), ' ')
-		return c.format(text, val[k])
-	})
+	return out.flush()
 }
 
-func writeMarketVector[T elem.Element](w io.Writer, x []T) error {
-	if k := codecFor[T]().firstNotFinite(x); k >= 0 {
-		return fault.New(fault.ErrInvalid, "element %d is %v, not a finite number", k, x[k])
+func (out *output) marketHead(t *entries, format string, sizes ...any) {
+	out.buffer = fmt.Appendf(out.buffer, "%%%%MatrixMarket matrix %s %s %s\n", format, out.marketField(t), out.Symmetry)
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(out.Comment)) {
+		out.buffer = fmt.Appendf(out.buffer, "%%%s\n", strings.TrimSuffix(line, "\n"))
 	}
-	return writeMarketArray(w, len(x), 1, x)
+	out.buffer = fmt.Appendln(out.buffer, sizes...)
 }
 
-func writeMarketDense[T elem.Element](w io.Writer, a *basalt.Dense[T]) error {
-	byColumn, err := a.T().ToSlice()
-	if err != nil {
-		return err
-	}
-	rows, cols := a.Dims()
-	if k := codecFor[T]().firstNotFinite(byColumn); k >= 0 {
-		return fault.New(fault.ErrInvalid, "element (%d, %d) is %v, not a finite number", k%rows, k/rows, byColumn[k])
-	}
-	return writeMarketArray(w, rows, cols, byColumn)
-}
-
-func writeMarketArray[T elem.Element](w io.Writer, rows, cols int, byColumn []T) error {
-	if len(byColumn) == 0 { // SciPy 1.18 crashes on an array without rows
-		return writeMarketMatrix(w, basalt.NewCOO[T](rows, cols))
-	}
-	c := codecFor[T]()
-	return c.writeValues(w, arrayHead(c.fieldFor(byColumn), rows, cols), byColumn)
-}
-
-func arrayHead(field string, rows, cols int) []byte {
-	return fmt.Appendf(nil, "%%%%MatrixMarket matrix array %s general\n%d %d\n", field, rows, cols)
-}
-
-func (c *codec[T]) writeValues(w io.Writer, head []byte, values []T) error {
-	return writeLines(w, head, len(values), func(text []byte, k int) []byte { return c.format(text, values[k]) })
-}
-
-func (c *codec[T]) firstNotFinite(values []T) int {
-	return slices.IndexFunc(values, func(v T) bool { return !c.finite(v) })
-}
-
-// fieldFor returns the banner's field. Readers take "integer" to mean int64, so
+// marketField returns the banner's field. Readers take "integer" to mean int64, so
 // larger values get a word of their own.
-func (c *codec[T]) fieldFor(values []T) string {
-	if wide, _ := any(values).([]uint64); len(wide) > 0 && slices.Max(wide) > math.MaxInt64 {
+func (out *output) marketField(t *entries) string {
+	switch {
+	case out.pattern:
+		return patternField
+	case t.parts == 2:
+		return complexField
+	case t.class == floating:
+		return realField
+	case t.kind == elem.Uint64 && len(t.val) > 0 && slices.Max(elem.FromBytes[uint64](t.val)) > math.MaxInt64:
 		return unsignedField
 	}
-	return c.field
+	return integerField
 }
 
-// writeLines writes text and then n lines.
-func writeLines(w io.Writer, text []byte, n int, appendLine func(text []byte, k int) []byte) error {
-	if w == nil {
-		return fault.New(fault.ErrInvalid, "the writer is nil")
-	}
-	for k := range n {
-		if len(text) >= writeBufferBytes {
-			if _, err := w.Write(text); err != nil {
-				return err
-			}
-			text = text[:0]
+func (out *output) marketCoordinates(t *entries) {
+	all, count := out.Symmetry == General, 0
+	for k, i := range t.row {
+		if all || i >= t.col[k] {
+			count++
 		}
-		text = append(appendLine(text, k), '\n')
 	}
-	_, err := w.Write(text)
-	return err
+	out.marketHead(t, "coordinate", t.rows, t.cols, count)
+	for k := 0; k < len(t.row) && out.flushFull(); k++ {
+		if !all && t.row[k] < t.col[k] {
+			continue
+		}
+		out.buffer = append(strconv.AppendInt(out.buffer, int64(t.row[k])+1, 10), ' ')
+		out.buffer = strconv.AppendInt(out.buffer, int64(t.col[k])+1, 10)
+		if !out.pattern {
+			out.buffer = append(out.buffer, ' ')
+			out.marketValue(t, k)
+		}
+		out.buffer = append(out.buffer, '\n')
+	}
+}
+
+func (out *output) marketArray(t *entries) {
+	for j := range t.cols {
+		for i := out.Symmetry.firstRow(j); i < t.rows; i++ {
+			out.marketValue(t, t.offset(i, j))
+			if out.buffer = append(out.buffer, '\n'); !out.flushFull() {
+				return
+			}
+		}
+	}
+}
+
+func (out *output) marketValue(t *entries, k int) {
+	v := t.at(k)
+	if out.appendPart(t, v[0]); t.parts == 2 {
+		out.buffer = append(out.buffer, ' ')
+		out.appendPart(t, v[1])
+	}
 }

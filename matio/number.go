@@ -1,6 +1,7 @@
 package matio
 
 import (
+	"math"
 	"regexp"
 	"strings"
 )
@@ -21,13 +22,10 @@ var (
 // parseNumber reads a word in any accepted spelling, or says what is wrong with
 // it. The role, such as "value", is for messages.
 func parseNumber(word, role string) (number, error) {
-	if n, ok := scanWord(word); ok {
+	if n, ok := scanAnySpelling(word); ok {
 		return n, nil
 	}
-	respelled := bareExponent.ReplaceAllString(strings.ReplaceAll(word, "\u2212", "-"), "${1}e${2}")
-	if n, ok := scanWord(respelled); ok {
-		return n, nil
-	}
+	respelled := strings.ReplaceAll(word, "\u2212", "-")
 	switch {
 	case notFinite.MatchString(respelled):
 		return number{}, malformed("%s %s is not a finite number", role, quoted(word))
@@ -35,6 +33,13 @@ func parseNumber(word, role string) (number, error) {
 		return number{}, malformed("%s %s has a decimal comma or a thousands separator; write numbers like 1234.5", role, quoted(word))
 	}
 	return number{}, malformed("%s %s is not a number%s", role, quoted(word), separatorHint(word))
+}
+
+func scanAnySpelling(word string) (number, bool) {
+	if n, ok := scanWord(word); ok {
+		return n, true
+	}
+	return scanWord(bareExponent.ReplaceAllString(strings.ReplaceAll(word, "\u2212", "-"), "${1}e${2}"))
 }
 
 func scanWord(word string) (number, bool) {
@@ -47,6 +52,26 @@ func scanWord(word string) (number, bool) {
 		word = word[:mark] + "e" + word[mark+1:]
 	}
 	return number{d, word}, true
+}
+
+// parseWhole reads a size or an index, which may be spelled like 3.0 or 3e0.
+// Huge values saturate.
+func parseWhole(word, role string) (int64, error) {
+	n, err := parseNumber(word, role)
+	if err != nil {
+		return 0, err
+	}
+	magnitude, whole := n.magnitude()
+	switch {
+	case !whole && n.exponent < 0:
+		return 0, malformed("%s %s is not a whole number", role, quoted(word))
+	case !whole || magnitude > math.MaxInt64:
+		magnitude = math.MaxInt64
+	}
+	if n.negative {
+		return -int64(magnitude), nil
+	}
+	return int64(magnitude), nil
 }
 
 // separatorHint returns advice to append to a message about text that looks like CSV.

@@ -7,12 +7,10 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"strconv"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
-	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/elem"
 )
 
@@ -68,51 +66,51 @@ func TestRoundingRarelyDeclines(t *testing.T) {
 	}
 }
 
-func readValue[T basalt.Element](word string) (string, error) {
-	x, err := ReadVector[T](strings.NewReader(array+"1 1\n"+word), nil)
+func readValue(kind elem.Kind, word string) (string, error) {
+	x, err := decodeText(kind, array+"1 1\n"+word, vectorForm, nil)
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprint(x[0]), nil
+	return fmt.Sprint(x.show(x.at(0))), nil
 }
 
 func TestValuesAtTheEdgesOfTypes(t *testing.T) {
 	const refused = ""
 	for _, c := range []struct {
-		read       func(string) (string, error)
+		kind       elem.Kind
 		word, want string
 	}{
-		{readValue[float64], "-0", "-0"},
-		{readValue[float64], "9007199254740993", "9.007199254740992e+15"},
-		{readValue[float64], "9007199254740993.0000000000000000001", "9.007199254740994e+15"},
-		{readValue[float64], "0.99999999999999999", "1"},
-		{readValue[float64], "2.2250738585072011e-308", "2.225073858507201e-308"},
-		{readValue[float64], "4.9D-324", "5e-324"},
-		{readValue[float64], "1e-99999999999999999999", "0"},
-		{readValue[float64], "0.1234-100", "1.234e-101"},
-		{readValue[float64], "1.7976931348623157e308", "1.7976931348623157e+308"},
-		{readValue[float64], "1.7976931348623159e308", refused},
-		{readValue[float64], "1e18446744073709551616", refused},
-		{readValue[float32], "1.00000005960464477539062500001", "1.0000001"}, // 1 if rounded through float64
-		{readValue[float32], "3.4028235e38", "3.4028235e+38"},
-		{readValue[float32], "3.4028236e38", refused},
-		{readValue[complex64], "-1e39", refused},
-		{readValue[int8], "-128", "-128"},
-		{readValue[int8], "128", refused},
-		{readValue[int8], "-129", refused},
-		{readValue[uint8], "-0", "0"},
-		{readValue[uint8], "-1", refused},
-		{readValue[int64], "1.250000000000000000000000e+02", "125"},
-		{readValue[int64], "0.75", refused},
-		{readValue[int64], "1.00000000000000000000000001", refused},
-		{readValue[int64], "9007199254740993", "9007199254740993"},
-		{readValue[int64], "-9223372036854775808", "-9223372036854775808"},
-		{readValue[int64], "9223372036854775808", refused},
-		{readValue[uint64], "18446744073709551615.0", "18446744073709551615"},
-		{readValue[uint64], "18446744073709551616", refused},
-		{readValue[uint64], "2e19", refused},
+		{elem.Float64, "-0", "-0"},
+		{elem.Float64, "9007199254740993", "9.007199254740992e+15"},
+		{elem.Float64, "9007199254740993.0000000000000000001", "9.007199254740994e+15"},
+		{elem.Float64, "0.99999999999999999", "1"},
+		{elem.Float64, "2.2250738585072011e-308", "2.225073858507201e-308"},
+		{elem.Float64, "4.9D-324", "5e-324"},
+		{elem.Float64, "1e-99999999999999999999", "0"},
+		{elem.Float64, "0.1234-100", "1.234e-101"},
+		{elem.Float64, "1.7976931348623157e308", "1.7976931348623157e+308"},
+		{elem.Float64, "1.7976931348623159e308", refused},
+		{elem.Float64, "1e18446744073709551616", refused},
+		{elem.Float32, "1.00000005960464477539062500001", "1.0000001"}, // 1 if rounded through float64
+		{elem.Float32, "3.4028235e38", "3.4028235e+38"},
+		{elem.Float32, "3.4028236e38", refused},
+		{elem.Complex64, "-1e39", refused},
+		{elem.Int8, "-128", "-128"},
+		{elem.Int8, "128", refused},
+		{elem.Int8, "-129", refused},
+		{elem.Uint8, "-0", "0"},
+		{elem.Uint8, "-1", refused},
+		{elem.Int64, "1.250000000000000000000000e+02", "125"},
+		{elem.Int64, "0.75", refused},
+		{elem.Int64, "1.00000000000000000000000001", refused},
+		{elem.Int64, "9007199254740993", "9007199254740993"},
+		{elem.Int64, "-9223372036854775808", "-9223372036854775808"},
+		{elem.Int64, "9223372036854775808", refused},
+		{elem.Uint64, "18446744073709551615.0", "18446744073709551615"},
+		{elem.Uint64, "18446744073709551616", refused},
+		{elem.Uint64, "2e19", refused},
 	} {
-		got, err := c.read(c.word)
+		got, err := readValue(c.kind, c.word)
 		if c.want == refused {
 			wantError(t, err, errors.ErrUnsupported, "line 3", c.word)
 		} else if got != c.want {
@@ -122,8 +120,8 @@ func TestValuesAtTheEdgesOfTypes(t *testing.T) {
 }
 
 func TestSkewImagesMustFit(t *testing.T) {
-	_, err := Read[uint8](strings.NewReader(skew+"2 2 1\n2 1 3\n"), nil)
+	_, err := decodeText(elem.Uint8, skew+"2 2 1\n2 1 3\n", cooForm, nil)
 	wantError(t, err, errors.ErrUnsupported, "line 3", "uint8 cannot hold the negative of 3")
-	_, err = Read[int8](strings.NewReader(skew+"2 2 2\n2 1 127\n2 1 -128\n"), nil)
+	_, err = decodeText(elem.Int8, skew+"2 2 2\n2 1 127\n2 1 -128\n", cooForm, nil)
 	wantError(t, err, errors.ErrUnsupported, "line 4", "int8 cannot hold the negative of -128")
 }

@@ -7,92 +7,117 @@ import (
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/fault"
-	"github.com/basalt-go/basalt/internal/sparse"
 )
 
-// blocksInPart bounds a part, and so the memory of DecodeParts, at a few megabytes.
-const blocksInPart = 16
+// entriesInPart bounds a part of an input that has been read whole.
+const entriesInPart = 1 << 17
 
-// DecodeParts is [Decode] in little memory. It gives visit the entries a part at a time, in the
-// file's order, as matrices of the full shape: those that the file stores, and their mirror images.
-// visit must not keep them, and may run on another goroutine. Its error ends the reading.
+// DecodeParts is [Decode] a part at a time. It gives visit the entries in the file's order, as matrices
+// of the full shape: those that the file stores, and their mirror images. visit must not keep them,
+// and may run on another goroutine. Its error ends the reading. A Matrix Market file takes a few
+// megabytes of memory, whatever its size; other formats are first read whole.
 //
 // Parts that lie ahead of a fault may have been visited. One fault is found only within a
 // part: a symmetric file that stores an entry and also its mirror image. Between parts it shows as
 // a position that is both stored and mirrored.
 func DecodeParts[T basalt.Element](r *Reader, visit func(stored, mirrored *basalt.COO[T]) error) error {
-	return fault.In("matio.DecodeParts", r.named(decodeParts(r, visit)))
+	const op = "matio.DecodeParts"
+	if visit == nil {
+		return fault.New(fault.ErrInvalid, op+": visit is nil")
+	}
+	return r.failed(op, r.decodeParts(elem.KindOf[T](), func(stored, mirrored *entries) error {
+		return visit(adopt[T](stored), adopt[T](mirrored))
+	}))
 }
 
-func decodeParts[T elem.Element](r *Reader, visit func(stored, mirrored *basalt.COO[T]) error) error {
-	if err := checkDecodable[T](r); err != nil {
+func (r *Reader) decodeParts(kind elem.Kind, visit func(stored, mirrored *entries) error) error {
+	if err := r.checkDecodable(target{form: cooForm, kind: kind}); err != nil {
 		return err
 	}
-	if visit == nil {
-		return fault.New(fault.ErrInvalid, "visit is nil")
-	}
-	r.spent = errDecoded
-	m, blocks := newMarketBody[T](r), 0
-	m.inParts = true
-	t := &m.entries
-	view := func(lo, hi int) *basalt.COO[T] {
-		return (*basalt.COO[T])(sparse.Adopt(m.Rows, m.Cols, t.row[lo:hi:hi], t.col[lo:hi:hi], t.val[lo:hi:hi]))
-	}
-	return m.read(r, func(b *block[T]) error {
-		err := m.collect(b)
-		if blocks++; err == nil && b.readErr == nil && blocks%blocksInPart != 0 {
-			return nil
-		}
-		stored := len(t.val)
-		if err = m.complete(err, false, r.opts.MaxEntries); err != nil || stored == 0 {
+	withImages := func(part *entries) error {
+		stored := part.len()
+		if err := part.mirror(r.header.Symmetry, r.opts.MaxEntries); err != nil || stored == 0 {
 			return err
 		}
-		err = visit(view(0, stored), view(stored, len(t.val)))
-		t.row, t.col, t.val = t.row[:0], t.col[:0], t.val[:0]
-		m.passed, m.marks = m.passed+stored, append(m.marks[:0], lineMark{0, m.lastLine + 1})
-		return err
-	})
+		return visit(part.slice(0, stored), part.slice(stored, part.len()))
+	}
+	if market, streams := r.body.(*marketBody); streams {
+		r.spent = errDecoded
+		return market.decodeParts(newEntries(codecOf(kind), r.shape...), withImages)
+	}
+	t, err := r.stored(kind, false)
+	if err == nil {
+		err = t.list()
+	}
+	for lo := 0; err == nil && lo < t.len(); lo += entriesInPart {
+		err = withImages(t.slice(lo, min(lo+entriesInPart, t.len())))
+	}
+	return err
 }
 
 // WriteVectorParts is [WriteVector] for n elements that come a part at a time. An error among
-// the parts, a NaN or an infinity ends the output where it occurs.
-func WriteVectorParts[T basalt.Float | basalt.Complex](w io.Writer, n int, parts iter.Seq2[[]T, error]) error {
-	return fault.In("matio.WriteVectorParts", writeVectorParts(w, n, parts))
+// the parts, a NaN or an infinity ends the output where it occurs. Only for .npz are the parts gathered.
+func WriteVectorParts[T basalt.Float | basalt.Complex](w io.Writer, n int, parts iter.Seq2[[]T, error], opts *WriteOptions) error {
+	return toStream("matio.WriteVectorParts", w, opts, partsOf(n, parts).write)
 }
 
-// WriteVectorPartsFile is [WriteVectorParts] to a file, compressed if its name ends in ".gz".
-// On failure an existing file stays as it was.
-func WriteVectorPartsFile[T basalt.Float | basalt.Complex](path string, n int, parts iter.Seq2[[]T, error]) error {
-	return fault.In("matio.WriteVectorPartsFile", toFile(path, func(w io.Writer) error { return writeVectorParts(w, n, parts) }))
+// WriteVectorPartsFile is [WriteVectorParts] to a file, as in [WriteFile].
+func WriteVectorPartsFile[T basalt.Float | basalt.Complex](path string, n int, parts iter.Seq2[[]T, error], opts *WriteOptions) error {
+	return toFile("matio.WriteVectorPartsFile", path, opts, partsOf(n, parts).write)
 }
 
-func writeVectorParts[T elem.Float | elem.Complex](w io.Writer, n int, parts iter.Seq2[[]T, error]) error {
-	if parts == nil {
+// vectorParts is a vector whose elements come a part at a time.
+type vectorParts struct {
+	kind  elem.Kind
+	n     int
+	parts iter.Seq2[[]byte, error]
+}
+
+func partsOf[T elem.Element](n int, parts iter.Seq2[[]T, error]) vectorParts {
+	v := vectorParts{kind: elem.KindOf[T](), n: n}
+	if parts != nil {
+		v.parts = func(yield func([]byte, error) bool) {
+			parts(func(part []T, err error) bool { return yield(elem.Bytes(part), err) })
+		}
+	}
+	return v
+}
+
+func (v vectorParts) write(out *output) error {
+	if v.parts == nil {
 		return fault.New(fault.ErrInvalid, "parts is nil")
 	}
-	c, given := codecFor[T](), 0
-	head := arrayHead(c.field, n, 1)
-	for part, err := range parts {
-		switch k := c.firstNotFinite(part); {
+	whole, given := denseEntries(v.kind, nil, v.n), 0
+	gather := out.Format == NPZ || out.Symmetry != General || v.n == 0
+	for data, err := range v.parts {
+		part := denseEntries(v.kind, data, len(data)/whole.size)
+		switch k := part.firstNotFinite(data); {
 		case err != nil:
 			return err
 		case k >= 0:
-			return fault.New(fault.ErrInvalid, "element %d is %v, not a finite number", given+k, part[k])
-		case given+len(part) > n:
-			return fault.New(fault.ErrShape, "the parts have more than %d elements", n)
-		case len(part) == 0:
-			continue
+			return notFiniteAt(whole.describe(given+k), part.show(part.at(k)))
+		case given+part.rows > v.n:
+			return fault.New(fault.ErrShape, "the parts have more than %d elements", v.n)
+		case gather:
+			if whole.val, err = withRoom(whole.val, len(data)); err != nil {
+				return err
+			}
+			whole.val = append(whole.val, data...)
+		case part.rows > 0:
+			if given == 0 {
+				out.denseHead(whole)
+			}
+			out.denseBody(part)
 		}
-		if err := c.writeValues(w, head, part); err != nil {
-			return err
+		if given += part.rows; out.err != nil {
+			return out.err
 		}
-		head, given = nil, given+len(part)
 	}
 	switch {
-	case given != n:
-		return fault.New(fault.ErrShape, "the parts have %d elements, not %d", given, n)
-	case n == 0:
-		return writeMarketVector[T](w, nil)
+	case given != v.n:
+		return fault.New(fault.ErrShape, "the parts have %d elements, not %d", given, v.n)
+	case gather:
+		return out.write(whole)
 	}
-	return nil
+	return out.flush()
 }

@@ -8,15 +8,16 @@ import (
 	"testing"
 
 	"github.com/basalt-go/basalt"
+	"github.com/basalt-go/basalt/internal/elem"
 )
 
 // readInParts joins the parts in the order of Decode.
 func readInParts(text string, threads int) (joined string, parts int, err error) {
 	r := must(newReader(strings.NewReader(text), &ReadOptions{Threads: threads}))
-	r.blockBytes = 7
+	r.body.(*marketBody).blockBytes = 7
 	var lists [2]string
 	shape := fmt.Sprintf("%d×%d", r.header.Rows, r.header.Cols)
-	err = decodeParts(r, func(stored, mirrored *basalt.COO[float64]) error {
+	err = r.decodeParts(elem.Float64, func(stored, mirrored *entries) error {
 		lists[0] += strings.TrimPrefix(listing(stored), shape)
 		lists[1] += strings.TrimPrefix(listing(mirrored), shape)
 		parts++
@@ -46,7 +47,7 @@ func TestPartsAddUpToTheWhole(t *testing.T) {
 		"broken":          general + "300 300 201\n" + entries + "1 1 x\n",
 		"skew diagonal":   skew + "300 300 201\n" + entries + "1 1 1\n",
 	} {
-		want, wantErr := readInBlocks[float64](strings.NewReader(text), ReadOptions{}, blockBytes)
+		want, wantErr := readInBlocks(elem.Float64, strings.NewReader(text), ReadOptions{}, blockBytes)
 		for threads := 1; threads <= 2; threads++ {
 			got, parts, err := readInParts(text, threads)
 			if fmt.Sprint(err) != fmt.Sprint(wantErr) || err == nil && got != want || parts < 3 {
@@ -67,7 +68,7 @@ func TestWriteVectorParts(t *testing.T) {
 				}
 			}
 			yield(nil, last)
-		})
+		}, nil)
 		return text.String(), err
 	}
 	for want, parts := range map[string][][]float64{array + "3 1\n1\n2.5\n3\n": {{}, {1, 2.5}, {3}}, general + "0 1 0\n": {{}}} {

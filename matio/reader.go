@@ -4,33 +4,47 @@ import (
 	"errors"
 	"io"
 	"os"
-	"strings"
+	"slices"
 
-	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/fault"
-	"github.com/basalt-go/basalt/internal/sparse"
 )
 
-// Reader is an input whose header has been read. [Decode], [DecodeVector] or
-// [DecodeDense] reads the rest, once. One goroutine at a time may use a Reader.
+// Reader is an input whose header has been read. [Decode], one of its variants or
+// [Convert] reads the rest, once. One goroutine at a time may use a Reader.
 type Reader struct {
-	header     marketHeader
-	opts       ReadOptions
-	source     *source
-	lines      *lineSplitter
-	blockBytes int
-	file       *os.File // set when the Reader opened it
-	spent      error    // why it cannot be decoded any more
+	content
+	opts  ReadOptions
+	name  string   // of the file, if Open made the Reader
+	file  *os.File // set when the Reader opened it
+	spent error    // why it cannot be decoded any more
 }
 
-// NewReader reads the header from r, and may read ahead of it.
+// content is what a format tells on being opened.
+type content struct {
+	header   Header
+	shape    []int
+	kind     elem.Kind // one that holds the values as they are stored
+	comments comments
+	warnings []string
+	body     body
+}
+
+// body is the part of an input that follows its header.
+type body interface {
+	// decode reads the stored entries into t, and checks that its symmetry can mirror them.
+	// With widen, an integer kind gives way to float64 at a value that it cannot hold.
+	decode(t *entries, widen bool) error
+}
+
+// NewReader reads the header from r, and may read ahead of it. A table has no header, and
+// an .npz archive has its own at the end, so those are read whole.
 func NewReader(r io.Reader, opts *ReadOptions) (*Reader, error) {
 	reader, err := newReader(r, opts)
 	return reader, fault.In("matio.NewReader", err)
 }
 
-// Open opens a file and reads its header. The caller closes the Reader.
+// Open is [NewReader] for a file. The caller closes the Reader.
 func Open(path string, opts *ReadOptions) (*Reader, error) {
 	reader, err := open(path, opts)
 	return reader, fault.In("matio.Open", err)
@@ -38,16 +52,44 @@ func Open(path string, opts *ReadOptions) (*Reader, error) {
 
 // Header returns what the input declares. It is within the limits, but the
 // entries have not confirmed it yet.
-func (r *Reader) Header() Header { return r.header.Header }
+func (r *Reader) Header() Header { return r.header }
 
-// Comments returns the comments that come before the entries, a line for each, without the first %.
-// Past 16 KiB they are cut off with "…". Bytes that are not UTF-8 become U+FFFD.
-func (r *Reader) Comments() string {
-	text := strings.TrimSuffix(string(r.header.comments), "\n")
-	if len(r.header.comments) > maxComments {
-		text = text[:maxComments] + "…"
+// Shape returns the extents of the axes: none for a scalar, one for a vector or a table of one column.
+func (r *Reader) Shape() []int { return slices.Clone(r.shape) }
+
+// Comments returns the lines of text that come before the entries: comments without their first % or #,
+// titles, and the names of columns. Past 16 KiB they are cut off with "…". Bytes that are not UTF-8 become U+FFFD.
+func (r *Reader) Comments() string { return r.comments.String() }
+
+// Warnings returns the doubts about a table that was read in the usual way all the same, such as
+// "1,2" taken for two numbers. Each names a line, and the option that settles it. Show them to the user.
+func (r *Reader) Warnings() []string { return slices.Clone(r.warnings) }
+
+// RightHandSides returns a Reader of the right-hand sides that follow a Harwell-Boeing matrix, a column
+// for each. Decode the matrix first, or it is passed over. The new Reader needs no Close.
+// Where [Header.RightHandSides] is 0, the error is [basalt.ErrInvalid].
+func (r *Reader) RightHandSides() (*Reader, error) {
+	sides, err := r.rightHandSides()
+	return sides, r.failed("matio.Reader.RightHandSides", err)
+}
+
+func (r *Reader) rightHandSides() (*Reader, error) {
+	err := r.checkUnspent()
+	switch {
+	case err != nil && !errors.Is(err, errDecoded):
+		return nil, err
+	case r.header.RightHandSides == 0:
+		return nil, malformed("the file has no right-hand sides")
+	case err == nil:
+		if _, err := r.stored(r.kind, false); err != nil {
+			return nil, err
+		}
 	}
-	return strings.ToValidUTF8(text, "\uFFFD")
+	sides, err := r.body.(*boeingMatrix).rightHandSides()
+	if err != nil {
+		return nil, err
+	}
+	return &Reader{content: sides, opts: r.opts, name: r.name}, nil
 }
 
 // Close closes the file that [Open] opened. It never closes the argument of
@@ -56,56 +98,26 @@ func (r *Reader) Close() error {
 	if r == nil || errors.Is(r.spent, fault.ErrFreed) {
 		return nil
 	}
-	r.spent = fault.New(fault.ErrFreed, "the Reader is closed")
+	r.spent, r.body = fault.New(fault.ErrFreed, "the Reader is closed"), nil
 	if r.file == nil {
 		return nil
 	}
 	return fault.In("matio.Reader.Close", r.file.Close())
 }
 
-// Decode reads the entries. They keep the file's order, stored zeros and
-// repeats included; the mirror images of a symmetric file follow them.
-//
-// Complex data needs a complex T. That refusal consumes nothing, so Decode can
-// be called again with another type.
-func Decode[T basalt.Element](r *Reader) (*basalt.COO[T], error) {
-	m, err := decodeMatrix[T](r)
-	return m, fault.In("matio.Decode", r.named(err))
-}
-
-// DecodeVector is [Decode] for an n×1 or 1×n matrix. Repeated entries are
-// summed, and absent ones are zero.
-func DecodeVector[T basalt.Element](r *Reader) ([]T, error) {
-	x, err := decodeVector[T](r)
-	return x, fault.In("matio.DecodeVector", r.named(err))
-}
-
-// DecodeDense is [Decode] into a new matrix on d. Repeated entries are summed, and
-// absent ones are zero. The elements pass through a copy on the host.
-//
-// A matrix too large for d or for the host is refused with [basalt.ErrOutOfMemory]
-// before any entry is read, so that Decode can still be called.
-func DecodeDense[T basalt.Element](d *basalt.Device, r *Reader) (*basalt.Dense[T], error) {
-	a, err := denseDecoder[T](d)(r)
-	return a, fault.In("matio.DecodeDense", r.named(err))
-}
-
 func newReader(input io.Reader, opts *ReadOptions) (r *Reader, err error) {
 	if input == nil {
 		return nil, fault.New(fault.ErrInvalid, "the reader is nil")
 	}
-	r = &Reader{blockBytes: blockBytes}
+	r = new(Reader)
 	if r.opts, err = opts.withDefaults(); err != nil {
 		return nil, err
 	}
-	if r.source, err = newSource(input, r.opts); err != nil {
+	s, err := newSource(input, r.opts)
+	if err != nil {
 		return nil, err
 	}
-	if err = refuseForeignContent(r.source); err != nil {
-		return nil, err
-	}
-	r.lines = newLineSplitter(r.source, r.opts.MaxLineBytes)
-	if r.header, err = readMarketHeader(r.lines, r.opts); err != nil {
+	if r.content, err = openContent(s, &r.opts); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -121,69 +133,37 @@ func open(path string, opts *ReadOptions) (*Reader, error) {
 		_ = file.Close() // it was only read
 		return nil, fault.In(path, err)
 	}
-	r.file = file
+	r.name, r.file = path, file
 	return r, nil
 }
 
+// failed prefixes err with the operation and the file's name.
+func (r *Reader) failed(op string, err error) error { return fault.In(op, r.named(err)) }
+
 // named prefixes err with the file's name, if there is one.
 func (r *Reader) named(err error) error {
-	if r == nil || r.file == nil {
+	if r == nil || r.name == "" {
 		return err
 	}
-	return fault.In(r.file.Name(), err)
-}
-
-// checkDecodable reports why r cannot be decoded into T.
-func checkDecodable[T elem.Element](r *Reader) error {
-	switch {
-	case r == nil || r.source == nil:
-		return fault.New(fault.ErrInvalid, "the Reader must come from NewReader or Open")
-	case r.spent != nil:
-		return r.spent
-	case r.header.Complex && codecFor[T]().field != complexField:
-		return fault.New(errors.ErrUnsupported, "the data is complex, which %s cannot hold; read it as complex128 or complex64", elem.Name[T]())
-	}
-	return nil
+	return fault.In(r.name, err)
 }
 
 var errDecoded = fault.New(fault.ErrInvalid, "the Reader has been decoded already")
 
-func decodeMatrix[T elem.Element](r *Reader) (*basalt.COO[T], error) {
-	if err := checkDecodable[T](r); err != nil {
-		return nil, err
+func (r *Reader) checkUnspent() error {
+	if r == nil || r.body == nil && r.spent == nil {
+		return fault.New(fault.ErrInvalid, "the Reader must come from NewReader or Open")
 	}
-	r.spent = errDecoded
-	t, err := readMarketBody[T](r, false)
-	if err != nil {
-		return nil, err
-	}
-	return (*basalt.COO[T])(sparse.Adopt(r.header.Rows, r.header.Cols, t.row, t.col, t.val)), nil
+	return r.spent
 }
 
-func decodeVector[T elem.Element](r *Reader) ([]T, error) {
-	if err := checkDecodable[T](r); err != nil {
-		return nil, err
+// textKind returns the kind that holds the values of a text file with this header.
+func (h *Header) textKind() elem.Kind {
+	switch {
+	case h.Complex:
+		return elem.Complex128
+	case h.Integer:
+		return elem.Int64
 	}
-	h := r.header
-	if h.Rows != 1 && h.Cols != 1 {
-		return nil, fault.New(fault.ErrShape, "a vector has one column or one row, but this matrix is %d×%d", h.Rows, h.Cols)
-	}
-	x, _, err := decodeElements[T](r)
-	return x, err
-}
-
-// decodeElements returns every element, stored or not: row by row, unless byColumn.
-func decodeElements[T elem.Element](r *Reader) (elements []T, byColumn bool, err error) {
-	h := r.header
-	r.spent = errDecoded
-	byColumn = h.Dense && h.Symmetry == General
-	t, err := readMarketBody[T](r, byColumn)
-	if err != nil {
-		return nil, false, err
-	}
-	if byColumn {
-		return t.val, true, nil
-	}
-	elements, err = t.scatter(h.Rows, h.Cols)
-	return elements, false, err
+	return elem.Float64
 }

@@ -13,6 +13,7 @@ import (
 	"testing/iotest"
 
 	"github.com/basalt-go/basalt"
+	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/hostmem"
 )
 
@@ -29,17 +30,17 @@ func TestReaderSteps(t *testing.T) {
 	}
 	_, err := Decode[float64](r)
 	wantError(t, err, errors.ErrUnsupported, "a.mtx", "complex", "float64")
-	_, err = DecodeVector[complex64](r)
+	_, err = DecodeVector[complex128](r)
 	wantError(t, err, basalt.ErrShape, "2×2")
-	if got := listing(must(Decode[complex64](r))); got != "2×2 2,1=(3+4i) 1,2=(3-4i)" {
+	if got := listing(must(r.decode(target{kind: elem.Complex64}))); got != "2×2 2,1=(3+4i) 1,2=(3-4i)" {
 		t.Errorf("after two refusals: got %s", got)
 	}
-	_, err = Decode[complex64](r)
+	_, err = Decode[float64](r)
 	wantError(t, err, basalt.ErrInvalid, "already")
 	if err := errors.Join(r.Close(), r.Close()); err != nil {
 		t.Error(err)
 	}
-	_, err = Decode[complex64](r)
+	_, err = Decode[float64](r)
 	wantError(t, err, basalt.ErrFreed)
 }
 
@@ -49,7 +50,7 @@ func TestBadArguments(t *testing.T) {
 	_, err = Decode[float64](nil)
 	wantError(t, err, basalt.ErrInvalid)
 	_, err = Read[float64](strings.NewReader(clean), &ReadOptions{Threads: -1})
-	wantError(t, err, basalt.ErrInvalid, "Threads -1")
+	wantError(t, err, basalt.ErrInvalid, "Threads is -1")
 	_, err = ReadFile[float64](filepath.Join(t.TempDir(), "absent.mtx"), nil)
 	wantError(t, err, fs.ErrNotExist, "absent.mtx")
 }
@@ -65,7 +66,7 @@ func TestReadFailuresPassThrough(t *testing.T) {
 }
 
 func TestReadVector(t *testing.T) {
-	for text, want := range map[string][]int8{
+	for text, want := range map[string][]float64{
 		array + "3 1\n1\n0\n-2\n":                            {1, 0, -2},
 		array + "1 2\n1\n2\n":                                {1, 2},
 		array + "0 1\n":                                      {},
@@ -74,13 +75,13 @@ func TestReadVector(t *testing.T) {
 		banner("matrix array real symmetric") + "1 1\n7\n":   {7},
 		banner("matrix array real skew-symmetric") + "1 1\n": {0},
 	} {
-		if got, err := ReadVectorFile[int8](tempFile(t, text), nil); err != nil || !slices.Equal(got, want) {
+		if got, err := ReadVectorFile[float64](tempFile(t, text), nil); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, %v; want %v", text, got, err, want)
 		}
 	}
-	_, err := ReadVector[int8](strings.NewReader(general+"2 1 2\n2 1 100\n2 1 100\n"), nil)
+	_, err := decodeText(elem.Int8, general+"2 1 2\n2 1 100\n2 1 100\n", vectorForm, nil)
 	wantError(t, err, errors.ErrUnsupported, "index 2 overflows int8")
-	_, err = ReadVector[float32](strings.NewReader(general+"1 1 2\n1 1 3e38\n1 1 3e38\n"), nil)
+	_, err = decodeText(elem.Float32, general+"1 1 2\n1 1 3e38\n1 1 3e38\n", vectorForm, nil)
 	wantError(t, err, errors.ErrUnsupported, "overflows float32")
 }
 
@@ -99,10 +100,10 @@ func TestLimitsAreExact(t *testing.T) {
 		{clean, "MaxBytes", len(clean), func(n int) ReadOptions { return ReadOptions{MaxBytes: int64(n)} }},
 		{gzipped(long), "MaxBytes", len(long), func(n int) ReadOptions { return ReadOptions{MaxBytes: int64(n)} }},
 	} {
-		if _, err := readEveryWay[float64](t, c.text, c.opts(c.most)); err != nil {
+		if _, err := readEveryWay(t, elem.Float64, c.text, c.opts(c.most)); err != nil {
 			t.Errorf("%q at its limit: %v", c.text, err)
 		}
-		_, err := readEveryWay[float64](t, c.text, c.opts(c.most-1))
+		_, err := readEveryWay(t, elem.Float64, c.text, c.opts(c.most-1))
 		wantError(t, err, basalt.ErrTooLarge, c.phrase)
 	}
 	for _, sizes := range []string{"2147483648 1 1", "1 1 2147483648", "1 99999999999999999999999 1"} {
@@ -151,7 +152,7 @@ func TestMemoryBudget(t *testing.T) {
 	defer hostmem.SetLimit(hostmem.SetLimit(1 << 20))
 	_, err := ReadVector[float64](strings.NewReader(general+"1000000000 1 0\n"), nil)
 	wantError(t, err, basalt.ErrOutOfMemory)
-	_, err = Read[complex128](strings.NewReader(general+"1 1 1000000\n"+strings.Repeat("1 1 1\n", 1_000_000)), nil)
+	_, err = decodeText(elem.Complex128, general+"1 1 1000000\n"+strings.Repeat("1 1 1\n", 1_000_000), cooForm, nil)
 	wantError(t, err, basalt.ErrOutOfMemory)
 }
 

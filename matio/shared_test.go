@@ -10,44 +10,41 @@ import (
 	"testing"
 
 	"github.com/basalt-go/basalt"
+	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/testenv"
 )
 
-// forEachRow runs a subtest for each Matrix Market file in a shared table.
+// forEachRow runs a subtest for each file in a shared table.
 func forEachRow(t *testing.T, folder, table string, test func(t *testing.T, path string, row map[string]string)) {
 	path := testenv.Shared(t, folder, table)
 	lines := strings.Split(strings.TrimSpace(string(must(os.ReadFile(path)))), "\n")
-	names, ran := strings.Split(lines[0], "\t"), 0
+	names := strings.Split(lines[0], "\t")
 	for _, line := range lines[1:] {
 		row := map[string]string{}
 		for k, cell := range strings.Split(line, "\t") {
 			row[names[k]] = cell
 		}
-		if strings.Contains(row["file"], ".mtx") {
-			ran++
-			t.Run(row["file"], func(t *testing.T) { test(t, filepath.Join(filepath.Dir(path), row["file"]), row) })
-		}
+		t.Run(row["file"], func(t *testing.T) { test(t, filepath.Join(filepath.Dir(path), row["file"]), row) })
 	}
-	if ran == 0 {
-		t.Fatalf("%s lists no Matrix Market file", path)
+	if len(lines) < 2 {
+		t.Fatalf("%s lists no file", path)
 	}
 }
 
 func checkSummary(t *testing.T, path string, want map[string]string) {
-	m, err := ReadFile[complex128](path, nil)
-	if err != nil {
-		t.Fatal(err)
+	m := fromFile("read", path, nil, target{kind: elem.Complex128})
+	if m.err != nil {
+		t.Fatal(m.err)
 	}
-	summed := make(map[[2]int]complex128, m.Len())
-	for e := range m.All() {
-		summed[[2]int{e.Row, e.Col}] += e.Value
+	summed := make(map[[2]int32]complex128, m.len())
+	for k, v := range elem.FromBytes[complex128](m.val) {
+		summed[[2]int32{m.row[k], m.col[k]}] += v
 	}
 	var squares, sum float64
 	for _, v := range summed {
 		squares, sum = squares+real(v*cmplx.Conj(v)), sum+real(v)
 	}
-	rows, cols := m.Dims()
-	for name, got := range map[string]int{"rows": rows, "cols": cols, "nnz": len(summed)} {
+	for name, got := range map[string]int{"rows": m.rows, "cols": m.cols, "nnz": len(summed)} {
 		if strconv.Itoa(got) != want[name] {
 			t.Errorf("%s = %d, want %s", name, got, want[name])
 		}

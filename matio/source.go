@@ -18,6 +18,7 @@ const (
 type source struct {
 	*bufio.Reader
 	raw      *meter
+	gzipped  bool
 	size     int64 // before decompression; −1 when unknown
 	progress func(done, total int64)
 }
@@ -31,7 +32,7 @@ func newSource(r io.Reader, opts ReadOptions) (*source, error) {
 		if err != nil {
 			return nil, s.explainGzip(err)
 		}
-		limited = &meter{r: unzipped, explain: s.explainGzip}
+		s.gzipped, limited = true, &meter{r: unzipped, explain: s.explainGzip}
 		content = bufio.NewReaderSize(limited, readBufferBytes)
 	} else if max(s.size, s.raw.done) > opts.MaxBytes {
 		return nil, tooManyBytes(opts.MaxBytes)
@@ -103,4 +104,20 @@ func (m *meter) Read(p []byte) (n int, err error) {
 
 func tooManyBytes(limit int64) error {
 	return pastLimit("the uncompressed input has too many bytes", limit, "MaxBytes")
+}
+
+// inPlace returns the whole input for random access, or nil if it has to be read in order.
+func (s *source) inPlace() io.ReaderAt {
+	file, seekable := s.raw.r.(interface {
+		io.ReaderAt
+		io.Seeker
+	})
+	if !seekable || s.gzipped || s.size < 0 {
+		return nil
+	}
+	end, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil
+	}
+	return io.NewSectionReader(file, end-s.size, s.size)
 }

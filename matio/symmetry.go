@@ -11,9 +11,12 @@ import (
 	"github.com/basalt-go/basalt/internal/hostmem"
 )
 
-// checkSymmetry returns the first entry that cannot be mirrored, and why.
-func checkSymmetry[T elem.Element](t *triplets[T], symmetry Symmetry, c *codec[T]) (entry int, err error) {
-	entry, err = checkValues(t, symmetry, c)
+// checkMirrorable returns the first entry that cannot be mirrored, and why.
+func (t *entries) checkMirrorable(symmetry Symmetry) (entry int, err error) {
+	if symmetry == General {
+		return 0, nil
+	}
+	entry, err = t.checkValues(symmetry)
 	pair, pairErr := checkPairs(t.row[:entry], t.col[:entry], symmetry)
 	if pairErr != nil {
 		return pair, pairErr
@@ -23,26 +26,20 @@ func checkSymmetry[T elem.Element](t *triplets[T], symmetry Symmetry, c *codec[T
 
 // checkValues returns the first entry whose value contradicts the symmetry, or
 // else the number of entries.
-func checkValues[T elem.Element](t *triplets[T], symmetry Symmetry, c *codec[T]) (entry int, err error) {
-	if symmetry == Symmetric {
-		return len(t.val), nil
-	}
-	skew := symmetry == SkewSymmetric
-	for k, v := range t.val {
-		i, j := t.row[k]+1, t.col[k]+1
-		switch {
-		case i == j && skew && v != 0:
-			return k, malformed("the diagonal of a skew-symmetric matrix is zero, but (%d,%d) is %v", i, j, v)
-		case i == j && !skew && v != c.conj(v):
-			return k, malformed("the diagonal of a hermitian matrix is real, but (%d,%d) is %v", i, j, v)
-		case skew:
-			if _, ok := c.negate(v); !ok {
-				return k, fault.New(errors.ErrUnsupported, "%s cannot hold the negative of %v, which skew symmetry puts at (%d,%d)",
-					elem.Name[T](), v, j, i)
-			}
+func (t *entries) checkValues(symmetry Symmetry) (entry int, err error) {
+	for k := 0; k < len(t.row) && symmetry != Symmetric; k++ {
+		i, j, v := t.row[k]+1, t.col[k]+1, t.at(k)
+		switch image, fits := t.image(v, symmetry); {
+		case i == j && symmetry == SkewSymmetric && !t.isZero(v):
+			return k, malformed("the diagonal of a skew-symmetric matrix is zero, but (%d,%d) is %v", i, j, t.show(v))
+		case i == j && !t.equal(v, image):
+			return k, malformed("the diagonal of a hermitian matrix is real, but (%d,%d) is %v", i, j, t.show(v))
+		case !fits:
+			return k, fault.New(errors.ErrUnsupported, "%s cannot hold the negative of %v, which skew symmetry puts at (%d,%d)",
+				t.kind, t.show(v), j, i)
 		}
 	}
-	return len(t.val), nil
+	return len(t.row), nil
 }
 
 // checkPairs returns the first entry whose mirror image is stored ahead of it.
@@ -70,7 +67,7 @@ func checkPairs(row, col []int32, symmetry Symmetry) (entry int, err error) {
 	}
 	low, high := min(row[entry], col[entry])+1, max(row[entry], col[entry])+1
 	return entry, malformed("this %s file stores both (%d,%d) and (%d,%d), which mirroring would double; "+
-		"keep one triangle, or change the banner to general", symmetry, high, low, low, high)
+		"keep one triangle, or declare the matrix general", symmetry, high, low, low, high)
 }
 
 // firstPair does the search for checkPairs, given how many entries lie above
@@ -104,38 +101,86 @@ func firstPair(row, col []int32, above int) (int, error) {
 }
 
 // mirror appends the image of each entry off the diagonal.
-func mirror[T elem.Element](t *triplets[T], symmetry Symmetry, c *codec[T], maxEntries int) error {
-	stored, total := len(t.val), int64(len(t.val))
+func (t *entries) mirror(symmetry Symmetry, maxEntries int) error {
+	if symmetry == General {
+		return nil
+	}
+	stored, total := len(t.row), len(t.row)
 	for k, i := range t.row {
 		if i != t.col[k] {
 			total++
 		}
 	}
-	if total > int64(maxEntries) {
+	if total > maxEntries {
 		return pastLimit(fmt.Sprintf("the matrix has %d entries after mirroring", total), maxEntries, "MaxEntries")
 	}
-	if err := t.reserve(int(total)); err != nil {
+	if err := t.reserve(total); err != nil {
 		return err
 	}
-	row, col, val := t.row[:total], t.col[:total], t.val[:total]
-	next := stored
+	t.resize(total)
+	row, col, next := t.row, t.col, stored
+	var words []uint64 // the values, where an image is a copy of eight bytes
+	if symmetry == Symmetric && t.size == 8 {
+		words = elem.FromBytes[uint64](t.val)
+	}
 	for k, i := range row[:stored] {
-		if j := col[k]; i != j {
-			row[next], col[next], val[next] = j, i, val[k]
-			next++
+		if i == col[k] {
+			continue
 		}
+		if row[next], col[next] = col[k], i; words != nil {
+			words[next] = words[k]
+		} else {
+			image, _ := t.image(t.at(k), symmetry)
+			t.store(t.val, next, image)
+		}
+		next++
 	}
-	switch images := val[stored:]; symmetry {
-	case SkewSymmetric:
-		for k, v := range images {
-			images[k], _ = c.negate(v)
-		}
-	case Hermitian:
-		for k, v := range images {
-			images[k] = c.conj(v)
-		}
-	case General, Symmetric:
-	}
-	t.row, t.col, t.val = row, col, val
 	return nil
+}
+
+// mirroredCapacity returns the room that stored entries may come to need.
+func (s Symmetry) mirroredCapacity(stored int) int {
+	if s == General {
+		return stored
+	}
+	return min(2*stored, DefaultMaxEntries)
+}
+
+// firstRow returns where column j of a stored triangle begins.
+func (s Symmetry) firstRow(j int) int {
+	switch s {
+	case General:
+		return 0
+	case SkewSymmetric:
+		return j + 1
+	default:
+		return j
+	}
+}
+
+// confirm refuses a whole matrix that lacks the symmetry. It returns listed entries sorted and summed.
+func (t *entries) confirm(symmetry Symmetry) (_ *entries, err error) {
+	if err := symmetry.checkSquare(t.rows, t.cols); err != nil {
+		return nil, err
+	}
+	var pointers []int32
+	if t.layout == listed {
+		if t, pointers, err = t.compress(); err != nil {
+			return nil, err
+		}
+	}
+	for k := range t.len() {
+		var opposite value
+		i, j := t.position(k)
+		if t.layout != listed {
+			opposite = t.at(t.offset(j, i))
+		} else if at, found := slices.BinarySearch(t.col[pointers[j]:pointers[j+1]], int32(i)); found {
+			opposite = t.at(int(pointers[j]) + at)
+		}
+		if image, fits := t.image(t.at(k), symmetry); !fits || !t.equal(image, opposite) {
+			return nil, malformed("the matrix is not %s: (%d, %d) is %v and (%d, %d) is %v, counting from 0",
+				symmetry, i, j, t.show(t.at(k)), j, i, t.show(opposite))
+		}
+	}
+	return t, nil
 }

@@ -16,46 +16,37 @@ import (
 	"github.com/basalt-go/basalt/internal/elem"
 )
 
+// TestRoundTrips writes values of random bits in every kind and format, and reads them back.
 func TestRoundTrips(t *testing.T) {
-	for _, test := range []func(*testing.T){
-		roundTrip[float32], roundTrip[float64], roundTrip[complex64], roundTrip[complex128],
-		roundTrip[int8], roundTrip[int64], roundTrip[uint8], roundTrip[uint64], // one codec serves the widths between
-	} {
-		test(t)
-	}
-}
-
-// roundTrip writes values of random bits, enough for several blocks, and reads them back.
-func roundTrip[T basalt.Element](t *testing.T) {
-	source := rand.NewChaCha8([32]byte{})
-	x, m, rng := make([]T, 20_000), basalt.NewCOO[T](1<<30, 1000), rand.New(source)
-	must(source.Read(elem.Bytes(x)))
-	for k, v := range x {
-		if v*0 != 0 {
-			x[k] = 0 // in place of NaN or infinity
+	source, dir := rand.NewChaCha8([32]byte{}), t.TempDir()
+	for kind := range elem.KindCount {
+		const rows, cols = 60, 5
+		want := denseEntries(kind, make([]byte, rows*cols*kind.Size()), rows, cols)
+		must(source.Read(want.val))
+		for k := want.firstNotFinite(want.val); k >= 0; k = want.firstNotFinite(want.val) {
+			want.store(want.val, k, value{})
 		}
-		if err := m.Add(rng.IntN(1<<30), rng.IntN(1000), x[k]); err != nil {
-			t.Fatal(err)
+		for name, opts := range map[string]*WriteOptions{
+			"a.mtx": nil, "a.mtx.GZ": nil, "a.npy": nil, "a.npy.gz": nil, "a.npz": nil, "a.npz.gz": nil, "a.txt": nil, "a.csv": nil, "a.tsv": nil,
+			"german.csv": {Decimal: ','}, "bars.txt": {Separator: '|'}, "a.xlsx": {Format: NPY},
+		} {
+			path := filepath.Join(dir, name)
+			if err := toFile("write", path, opts, want.writeTo); err != nil {
+				t.Fatal(err)
+			}
+			if got := fromFile("read", path, nil, target{tensorForm, kind, host}); got.err != nil || !bytes.Equal(got.val, want.val) {
+				t.Errorf("%s in %s changed: %v", kind, name, got.err)
+			}
+			if zipped := bytes.HasPrefix(must(os.ReadFile(path)), []byte(gzipMagic)); zipped != strings.HasSuffix(strings.ToLower(name), ".gz") {
+				t.Errorf("%s: compressed is %v", name, zipped)
+			}
 		}
-	}
-	plain, zipped := filepath.Join(t.TempDir(), "a.mtx"), filepath.Join(t.TempDir(), "x.mtx.GZ")
-	if err := errors.Join(WriteFile(plain, m), WriteVectorFile(zipped, x)); err != nil {
-		t.Fatal(err)
-	}
-	if listing(must(ReadFile[T](plain, nil))) != listing(m) {
-		t.Errorf("a matrix of %s changed", elem.Name[T]())
-	}
-	if !bytes.Equal(elem.Bytes(must(ReadVectorFile[T](zipped, nil))), elem.Bytes(x)) {
-		t.Errorf("a vector of %s changed", elem.Name[T]())
-	}
-	if !bytes.HasPrefix(must(os.ReadFile(zipped)), []byte(gzipMagic)) {
-		t.Errorf("%s is not compressed", zipped)
 	}
 }
 
 func writtenVector[T basalt.Element](x ...T) string {
 	var text strings.Builder
-	return must(&text, WriteVector(&text, x)).String()
+	return must(&text, WriteVector(&text, x, nil)).String()
 }
 
 func TestWrittenText(t *testing.T) {
@@ -76,15 +67,15 @@ func TestWrittenText(t *testing.T) {
 func TestRefusedWritesChangeNothing(t *testing.T) {
 	path := tempFile(t, clean)
 	dir := filepath.Dir(path)
-	infinite := must(basalt.COOOf(2, 2, []int{1}, []int{0}, []complex128{complex(1, math.Inf(1))}))
-	wantError(t, WriteFile(path, infinite), basalt.ErrInvalid, "(1, 0)", "not a finite number")
-	wantError(t, WriteVectorFile(path, []float64{1, math.NaN()}), basalt.ErrInvalid, "element 1")
-	wantError(t, WriteFile[float64](path, nil), basalt.ErrInvalid)
-	wantError(t, WriteFile(path, basalt.NewCOO[float64](-1, 1)), basalt.ErrShape)
-	wantError(t, WriteVectorFile(filepath.Join(dir, "x.npy"), []float64{1}), errors.ErrUnsupported, ".npy")
-	wantError(t, CheckWritable(filepath.Join(dir, "x.tar.gz")), errors.ErrUnsupported, ".tar")
-	wantError(t, CheckWritable(filepath.Join(dir, "absent", "x.mtx")), fs.ErrNotExist, "x.mtx")
-	if err := CheckWritable(path); err != nil {
+	infinite := must(basalt.COOOf(2, 2, []int{1}, []int{0}, []float64{math.Inf(1)}))
+	wantError(t, WriteFile(path, infinite, nil), basalt.ErrInvalid, "(1, 0)", "not a finite number")
+	wantError(t, WriteVectorFile(path, []float64{1, math.NaN()}, nil), basalt.ErrInvalid, "element 1")
+	wantError(t, WriteFile[float64](path, nil, nil), basalt.ErrInvalid)
+	wantError(t, WriteFile(path, basalt.NewCOO[float64](-1, 1), nil), basalt.ErrShape)
+	wantError(t, WriteVectorFile(filepath.Join(dir, "x.mat"), []float64{1}, nil), errors.ErrUnsupported, ".mat")
+	wantError(t, CheckWritable(filepath.Join(dir, "x.tar.gz"), nil), errors.ErrUnsupported, ".tar")
+	wantError(t, CheckWritable(filepath.Join(dir, "absent", "x.mtx"), nil), fs.ErrNotExist, "x.mtx")
+	if err := CheckWritable(path, nil); err != nil {
 		t.Error(err)
 	}
 	if got, files := string(must(os.ReadFile(path))), must(os.ReadDir(dir)); got != clean || len(files) != 1 {
@@ -97,6 +88,6 @@ func TestWriteFailuresPassThrough(t *testing.T) {
 	broken := errors.New("disk full")
 	r.CloseWithError(broken)
 	for _, n := range []int{1, writeBufferBytes} {
-		wantError(t, WriteVector(w, make([]float64, n)), broken)
+		wantError(t, WriteVector(w, make([]float64, n), nil), broken)
 	}
 }

@@ -29,7 +29,7 @@ type eigsRun[T basalt.Float] struct {
 
 func runEigs[T basalt.Float](ctx context.Context, c console, q *eigsRequest) (err error) {
 	if q.output != "" && q.output != standardStream {
-		if err := matio.CheckWritable(q.output); err != nil {
+		if err := matio.CheckWritable(q.output, nil); err != nil {
 			return err
 		}
 	}
@@ -180,9 +180,9 @@ func (r *eigsRun[T]) finish(outcome error) error {
 	}
 	if q.output != "" && (outcome == nil || q.writeUnconverged) {
 		if q.output == standardStream {
-			errWrite = matio.WriteDense(r.stdout, r.x)
+			errWrite = matio.WriteDense(r.stdout, r.x, nil)
 		} else {
-			errWrite = matio.WriteDenseFile(q.output, r.x)
+			errWrite = matio.WriteDenseFile(q.output, r.x, nil)
 		}
 		if errWrite == nil {
 			r.report.Output = q.output

@@ -74,7 +74,7 @@ func runSolve[T basalt.Float](ctx context.Context, c console, q *solveRequest) e
 // checkOutputs finds out before the work what would stop a file from being written after it.
 func (q *solveRequest) checkOutputs() error {
 	if q.output != "" && q.output != standardStream {
-		if err := matio.CheckWritable(q.output); err != nil {
+		if err := matio.CheckWritable(q.output, nil); err != nil {
 			return err
 		}
 	}
@@ -277,7 +277,7 @@ func (r *solveRun[T]) writeSolution() error {
 	case err != nil:
 		return err
 	case r.request.output == standardStream:
-		return matio.WriteVector(r.stdout, x)
+		return matio.WriteVector(r.stdout, x, nil)
 	}
-	return matio.WriteVectorFile(r.request.output, x)
+	return matio.WriteVectorFile(r.request.output, x, nil)
 }
