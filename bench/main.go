@@ -20,7 +20,8 @@ func benchmarks(o options) []benchmark {
 	return slices.Concat(level1Benchmarks(), spmvBenchmarks(o.data), cgBenchmarks(), distBenchmarks(), readBenchmarks(), memoryBenchmarks(),
 		denseBenchmarks(), sparseAlgebraBenchmarks(), vendorBenchmarks(), gpuDenseBenchmarks(), elementwiseBenchmarks(), mathBenchmarks(),
 		factorBenchmarks(), gpuFactorBenchmarks(), gpuKernelBenchmarks(), spectralBenchmarks(), choleskyBenchmarks(o.data), luBenchmarks(o.data), lobpcgBenchmarks(),
-		precondBenchmarks(), multigridBenchmarks(), autoBenchmarks(o.data), fftBenchmarks(), randomBenchmarks(), nppBenchmarks(), imagingBenchmarks(), signalBenchmarks())
+		precondBenchmarks(), multigridBenchmarks(), autoBenchmarks(o.data), fftBenchmarks(), randomBenchmarks(), nppBenchmarks(), imagingBenchmarks(), signalBenchmarks(),
+		gonumBenchmarks())
 }
 
 type options struct {
