@@ -3,12 +3,12 @@ package main
 import (
 	"errors"
 	"math"
-	"strings"
 	"testing"
 	"time"
 	"unsafe"
 
 	"github.com/basalt-go/basalt"
+	"github.com/basalt-go/basalt/bench/internal/report"
 )
 
 func TestAgreeRefusesWrongResults(t *testing.T) {
@@ -58,11 +58,11 @@ func TestRaceReportsTimeOfOneCall(t *testing.T) {
 }
 
 func TestEveryEndingHasItsStatus(t *testing.T) {
-	for want, measure := range map[status]func() figures{
-		met:     func() figures { return figures{Basalt: 1, Peer: 2} },
-		missed:  func() figures { return figures{Basalt: 1, Peer: 1.9} },
-		skipped: func() figures { return must(figures{}, basalt.ErrUnavailable) },
-		failed:  func() figures { return must(figures{}, errors.New("wrong")) },
+	for want, measure := range map[report.Status]func() figures{
+		report.Met:     func() figures { return figures{Basalt: 1, Peer: 2} },
+		report.Missed:  func() figures { return figures{Basalt: 1, Peer: 1.9} },
+		report.Skipped: func() figures { return must(figures{}, basalt.ErrUnavailable) },
+		report.Failed:  func() figures { return must(figures{}, errors.New("wrong")) },
 	} {
 		cleaned := false
 		r := new(suite).run(benchmark{target: 2, measure: func(t *trial) figures {
@@ -82,13 +82,5 @@ func TestAlignedStartsOnCacheLine(t *testing.T) {
 		if err := agree(got, data, within(0)); err != nil || uintptr(unsafe.Pointer(&got[0]))%64 != 0 {
 			t.Errorf("%d elements at %p: %v", n, got, err)
 		}
-	}
-}
-
-func TestMessageStaysInItsCell(t *testing.T) {
-	var row strings.Builder
-	printRow(&row, result{Status: failed, figures: figures{Note: "a|b\n<c>"}})
-	if want := `| failed | a\|b \<c> |` + "\n"; !strings.HasSuffix(row.String(), want) {
-		t.Errorf("row %q, want it to end in %q", row.String(), want)
 	}
 }

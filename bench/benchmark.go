@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 
 	"github.com/basalt-go/basalt"
+	"github.com/basalt-go/basalt/bench/internal/report"
 )
 
 // benchmark is one row of the report.
@@ -16,41 +17,17 @@ type benchmark struct {
 	measure          func(*trial) figures
 }
 
-// figures is what a benchmark measured. Less is better.
-type figures struct {
-	Basalt float64 `json:"basalt"`
-	Peer   float64 `json:"peer"`
-	Unit   unit    `json:"unit"`
-	Note   string  `json:"note"` // or why there are no figures
-}
-
-type unit string
-
-const (
-	inSeconds unit = "s"
-	inBytes   unit = "B"
-	asCount   unit = "count"
+// The names by which the tables of benchmarks know package report.
+type (
+	figures = report.Figures
+	result  = report.Result
 )
 
-type status string
-
 const (
-	met      status = "met"
-	missed   status = "missed"
-	measured status = "no target"
-	skipped  status = "skipped"
-	failed   status = "failed"
+	inSeconds = report.Seconds
+	inBytes   = report.Bytes
+	asCount   = report.Count
 )
-
-type result struct {
-	Name     string  `json:"name"`
-	Work     string  `json:"work"`
-	PeerName string  `json:"peer_name"`
-	Target   float64 `json:"target,omitempty"`
-	Ratio    float64 `json:"ratio,omitempty"`
-	Status   status  `json:"status"`
-	figures
-}
 
 // trial is one run of a benchmark.
 type trial struct {
@@ -81,14 +58,14 @@ func must[T any](value T, err error) T {
 
 // run measures b and records the result. No failure of b reaches the caller.
 func (s *suite) run(b benchmark) (r result) {
-	r = result{Name: b.name, Work: b.work, PeerName: b.peer, Target: b.target, Status: failed}
+	r = result{Name: b.name, Work: b.work, PeerName: b.peer, Target: b.target, Status: report.Failed}
 	t := &trial{suite: s, spec: b.matrix}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case abort:
 			if r.Note = cause.Error(); errors.Is(cause.error, basalt.ErrUnavailable) {
-				r.Status = skipped
+				r.Status = report.Skipped
 			}
 		default:
 			r.Note = fmt.Sprint("panic: ", cause)
@@ -102,17 +79,17 @@ func (s *suite) run(b benchmark) (r result) {
 		}
 	}()
 
-	r.figures = b.measure(t)
+	r.Figures = b.measure(t)
 	if r.Basalt > 0 {
 		r.Ratio = r.Peer / r.Basalt
 	}
 	switch {
 	case b.target == 0:
-		r.Status = measured
+		r.Status = report.Measured
 	case r.Basalt*b.target <= r.Peer:
-		r.Status = met
+		r.Status = report.Met
 	default:
-		r.Status = missed
+		r.Status = report.Missed
 	}
 	return r
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/basalt-go/basalt/bench/internal/ranks"
+	"github.com/basalt-go/basalt/bench/internal/report"
 )
 
 // benchmarks returns every area's table.
@@ -38,7 +39,7 @@ func main() {
 	flag.StringVar(&o.pattern, "run", "", "run the benchmarks whose names match this `regexp`")
 	flag.IntVar(&o.rounds, "rounds", 5, "turns that each side takes")
 	flag.IntVar(&o.threads, "threads", 2, "threads, or MPI ranks, of each side on the CPU")
-	flag.StringVar(&o.json, "json", "", "also write the results to this `file`")
+	flag.StringVar(&o.json, "json", "", "also store the results in this `file`, beside those of other benchmarks")
 	flag.BoolVar(&o.list, "list", false, "list the benchmarks and run none")
 	flag.StringVar(&o.prefix, "prefix", os.Getenv("CONDA_PREFIX"), "`folder` with the peers' bin and lib; empty for the system's")
 	flag.StringVar(&o.data, "data", cmp.Or(os.Getenv("BASALT_TESTDATA"), filepath.Join("..", "..", "shared")), "shared data `folder`")
@@ -79,18 +80,18 @@ func run(o options) error {
 	}
 	defer s.close()
 
-	printHeading(os.Stdout)
+	fmt.Print(report.Heading)
 	for i, b := range chosen {
-		printRow(os.Stdout, s.run(b))
+		fmt.Print(s.run(b).Row())
 		s.keepMatricesFor(chosen[i+1:])
 	}
-	printSetting(os.Stdout, s.Setting)
+	fmt.Print("\n", s.List())
 	if o.json != "" {
-		if err := s.writeJSON(o.json); err != nil {
+		if err := s.Save(o.json); err != nil {
 			return err
 		}
 	}
-	if slices.ContainsFunc(s.Results, func(r result) bool { return r.Status == failed }) {
+	if slices.ContainsFunc(s.Results, func(r result) bool { return r.Status == report.Failed }) {
 		return errors.New("some benchmarks failed")
 	}
 	return nil

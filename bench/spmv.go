@@ -10,6 +10,7 @@ import (
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/bench/internal/native"
 	"github.com/basalt-go/basalt/bench/internal/python"
+	"github.com/basalt-go/basalt/bench/internal/report"
 	"github.com/basalt-go/basalt/internal/fault"
 	"github.com/basalt-go/basalt/matio"
 )
@@ -63,7 +64,7 @@ func geometricMean(results []result, group string, members int) figures {
 	var ours, peers float64
 	count := 0
 	for _, r := range results {
-		if strings.HasPrefix(r.Name, group) && r.Status == measured {
+		if strings.HasPrefix(r.Name, group) && r.Status == report.Measured {
 			ours, peers, count = ours+math.Log(r.Basalt), peers+math.Log(r.Peer), count+1
 		}
 	}

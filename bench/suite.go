@@ -8,15 +8,14 @@ import (
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/backend"
 	"github.com/basalt-go/basalt/bench/internal/python"
+	"github.com/basalt-go/basalt/bench/internal/report"
 )
 
 const unnamedProcessor = "unnamed processor"
 
 // suite holds what benchmarks share, each thing made when first needed.
 type suite struct {
-	Setting map[string]string `json:"setting"` // hardware and versions
-	Results []result          `json:"results"`
-
+	report.Run
 	options
 	scratch  string
 	devices  map[string]*basalt.Device
@@ -27,10 +26,10 @@ type suite struct {
 func newSuite(o options) (*suite, error) {
 	scratch, err := os.MkdirTemp("", "basalt-bench")
 	return &suite{
-		Setting: map[string]string{
+		Run: report.Run{Threads: o.threads, Setting: map[string]string{
 			"Host":   fmt.Sprintf("%s, %d cores, %s/%s, %s", processorName(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version()),
 			"Method": fmt.Sprintf("medians of %d interleaved rounds", o.rounds),
-		},
+		}},
 		options: o, scratch: scratch,
 		devices: map[string]*basalt.Device{}, workers: map[string]*python.Worker{}, matrices: map[string]*matrix{},
 	}, err
