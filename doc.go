@@ -3,8 +3,10 @@
 //
 // A [Device] owns memory and runs operations; [CPU] makes one, and package backend
 // opens the others by name. An array lives on one device, and moves only when a
-// call says so. Packages blas, vml, solve, precond, factor, eigen, fft and random
-// compute with arrays; matio and gallery supply matrices.
+// call says so. Packages solve, precond, factor and eigen solve systems and eigenproblems,
+// and dist does so under MPI. Packages blas, vml, fft, random, signal and imaging compute
+// with arrays. Packages matio, gallery and gonumx supply matrices, and trace and doctor
+// explain a program's time and its installation.
 //
 // # Arrays
 //

@@ -38,37 +38,39 @@ func gpuFrom(threads int) int { return 3_000_000 + 1_000_000*min(threads, 32) }
 // [basalt.ErrUnavailable], and the error says which. The options apply to
 // devices on the host.
 func Open(name string, opts ...basalt.CPUOption) (*basalt.Device, error) {
-	return OpenFor(name, math.MaxInt, opts...)
+	return OpenFor(name, Work{Entries: math.MaxInt}, opts...)
 }
 
-// OpenFor is [Open] for work on a sparse matrix with the given number of
-// entries. Its auto leaves a small problem on the CPU, which finishes it before
-// a GPU would have started.
-func OpenFor(name string, entries int, opts ...basalt.CPUOption) (*basalt.Device, error) {
-	return OpenInTurn(name, entries, 0, opts...)
+// Work describes what a device is opened for.
+type Work struct {
+	// Entries is the size of the sparse matrix. With few, auto takes the CPU,
+	// which finishes before a GPU would have started.
+	Entries int
+	// Turn numbers the processes that share a machine, from 0. For each, cuda and auto
+	// start at the GPU of that number, counted round and round; cuda:N is still that GPU.
+	Turn int
 }
 
-// OpenInTurn is [OpenFor] for one of several processes on a machine, which number their turns
-// from 0. Its cuda and auto start at GPU number turn, counted round and round; cuda:N is still that GPU.
-func OpenInTurn(name string, entries, turn int, opts ...basalt.CPUOption) (*basalt.Device, error) {
+// OpenFor is [Open] for a known piece of work.
+func OpenFor(name string, work Work, opts ...basalt.CPUOption) (*basalt.Device, error) {
 	kind, ordinal, err := parse(name)
 	switch {
 	case err != nil:
 		return nil, fault.In("backend.Open", err)
-	case turn < 0:
-		return nil, fault.New(basalt.ErrInvalid, "backend.OpenInTurn: the turn is %d; it cannot be negative", turn)
+	case work.Turn < 0:
+		return nil, fault.New(basalt.ErrInvalid, "backend.OpenFor: the turn is %d; it cannot be negative", work.Turn)
 	case kind == "mkl":
 		return mkl.Open(mkl.Threads(cpu.ThreadsOf(opts)))
 	case kind == "openblas":
 		return openblas.Open(openblas.Threads(cpu.ThreadsOf(opts)))
 	case kind == "cuda" && ordinal == anyGPU:
-		return cuda.Open(turn % max(1, cuda.Count()))
+		return cuda.Open(work.Turn % max(1, cuda.Count()))
 	case kind == "cuda":
 		return cuda.Open(ordinal)
-	case kind == "auto" && entries >= gpuFrom(cpu.ThreadsOf(opts)):
+	case kind == "auto" && work.Entries >= gpuFrom(cpu.ThreadsOf(opts)):
 		for k, count := 0, cuda.Count(); k < count; k++ {
 			// A GPU that is too old or too busy is passed over; a mistake in the settings is not.
-			if gpu, err := cuda.Open((turn%count + k) % count); err == nil || errors.Is(err, basalt.ErrInvalid) {
+			if gpu, err := cuda.Open((work.Turn%count + k) % count); err == nil || errors.Is(err, basalt.ErrInvalid) {
 				return gpu, err
 			}
 		}

@@ -23,7 +23,7 @@ func ExampleOpen() {
 func TestNamesOfTheCPU(t *testing.T) {
 	for _, c := range [][2]string{{"cpu", "cuda"}, {" CPU\n", ""}, {"", "cpu"}, {"auto", ""}, {"", ""}} {
 		t.Setenv("BASALT_DEVICE", c[1])
-		d, err := backend.OpenFor(c[0], 100, basalt.Threads(1))
+		d, err := backend.OpenFor(c[0], backend.Work{Entries: 100}, basalt.Threads(1))
 		if err != nil || d.Name() != "cpu" || !strings.Contains(d.String(), "1 thread") {
 			t.Errorf("%q with BASALT_DEVICE=%q: %v, %v", c[0], c[1], d, err)
 		}

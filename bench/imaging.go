@@ -38,7 +38,7 @@ func imagingBenchmark[T imaging.Sample](name, work, job string, args python.Args
 		for i := range samples {
 			samples[i] = T(rand.Uint32() % 256)
 		}
-		src, dst := must(imaging.Of(d, frameWidth, frameHeight, channels, samples)), must(imaging.New[T](d, width, height, channels))
+		src, dst := must(imaging.ImageOf(d, frameWidth, frameHeight, channels, samples)), must(imaging.NewImage[T](d, width, height, channels))
 		t.atEnd(src.Free)
 		t.atEnd(dst.Free)
 		args["images"] = python.Args{

@@ -33,7 +33,7 @@ func nppBenchmarks() (table []benchmark) {
 			c.dst = [3]int{nppHeight, nppWidth, c.channels}
 		}
 		add(name, c, func(t *trial, c nppCall) figures {
-			dst := must(imaging.New[uint8](t.device("cuda"), c.dst[1], c.dst[0], c.dst[2]))
+			dst := must(imaging.NewImage[uint8](t.device("cuda"), c.dst[1], c.dst[0], c.dst[2]))
 			defer dst.Free()
 			return raceNPP(t, c, nppStep, 1, func(a, b *byteImage) error { return run(dst, a, b) }, func() []float64 { return everyStep(must(dst.ToSlice())) })
 		})
@@ -98,7 +98,7 @@ func raceNPP(t *trial, c nppCall, step int, slack float64, run func(a, b *byteIm
 	d, n := t.device("cuda"), nppWidth*nppHeight*c.channels
 	pixels := make([]uint8, 2*n)
 	must(rand.NewChaCha8([32]byte{}).Read(pixels))
-	a, b := must(imaging.Of(d, nppWidth, nppHeight, c.channels, pixels[:n])), must(imaging.Of(d, nppWidth, nppHeight, c.channels, pixels[n:]))
+	a, b := must(imaging.ImageOf(d, nppWidth, nppHeight, c.channels, pixels[:n])), must(imaging.ImageOf(d, nppWidth, nppHeight, c.channels, pixels[n:]))
 	defer a.Free()
 	defer b.Free()
 	file := t.save(pixels)

@@ -1,5 +1,7 @@
 package blas
 
+import "github.com/basalt-go/basalt/internal/enum"
+
 // Triangle names the part of a square matrix that an operation uses. The rest is not read.
 type Triangle int
 
@@ -10,3 +12,8 @@ const (
 	UnitLower
 	UnitUpper
 )
+
+// String returns the name of the constant.
+func (t Triangle) String() string {
+	return enum.Name("Triangle", int(t), "Lower", "Upper", "UnitLower", "UnitUpper")
+}

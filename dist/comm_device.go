@@ -18,7 +18,7 @@ func (c *Comm) Open(name string, opts ...basalt.CPUOption) (*basalt.Device, erro
 	if len(opts) == 0 {
 		opts = []basalt.CPUOption{basalt.Threads(c.Threads())}
 	}
-	device, err := backend.OpenInTurn(name, math.MaxInt, c.NodeRank(), opts...)
+	device, err := backend.OpenFor(name, backend.Work{Entries: math.MaxInt, Turn: c.NodeRank()}, opts...)
 	if err = c.Agree(err); err != nil {
 		_ = device.Close() // nothing is on it
 		return nil, err

@@ -14,9 +14,9 @@ func Add[T Sample](dst, a, b *Image[T]) error {
 	return combine("imaging.Add", raster.Add, dst.inner(), a.inner(), b.inner(), 0, 0, 0)
 }
 
-// Subtract sets dst = a − b.
-func Subtract[T Sample](dst, a, b *Image[T]) error {
-	return combine("imaging.Subtract", raster.Subtract, dst.inner(), a.inner(), b.inner(), 0, 0, 0)
+// Sub sets dst = a − b.
+func Sub[T Sample](dst, a, b *Image[T]) error {
+	return combine("imaging.Sub", raster.Subtract, dst.inner(), a.inner(), b.inner(), 0, 0, 0)
 }
 
 // AbsDiff sets dst = |a − b|.
@@ -34,14 +34,14 @@ func Max[T Sample](dst, a, b *Image[T]) error {
 	return combine("imaging.Max", raster.Maximum, dst.inner(), a.inner(), b.inner(), 0, 0, 0)
 }
 
-// Multiply sets dst = scale·a·b. With a scale of 1/255, b is a mask for uint8.
-func Multiply[T Sample](dst, a, b *Image[T], scale float64) error {
-	return combine("imaging.Multiply", raster.Multiply, dst.inner(), a.inner(), b.inner(), scale, 0, 0)
+// Mul sets dst = scale·a·b. With a scale of 1/255, b is a mask for uint8.
+func Mul[T Sample](dst, a, b *Image[T], scale float64) error {
+	return combine("imaging.Mul", raster.Multiply, dst.inner(), a.inner(), b.inner(), scale, 0, 0)
 }
 
-// Divide sets dst = scale·a/b. For integers, 1/0 saturates and 0/0 is 0.
-func Divide[T Sample](dst, a, b *Image[T], scale float64) error {
-	return combine("imaging.Divide", raster.Divide, dst.inner(), a.inner(), b.inner(), scale, 0, 0)
+// Div sets dst = scale·a/b. For integers, 1/0 saturates and 0/0 is 0.
+func Div[T Sample](dst, a, b *Image[T], scale float64) error {
+	return combine("imaging.Div", raster.Divide, dst.inner(), a.inner(), b.inner(), scale, 0, 0)
 }
 
 // Blend sets dst = alpha·a + beta·b + offset.

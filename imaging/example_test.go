@@ -12,12 +12,12 @@ import (
 // A median removes a speck and keeps an edge, which Sobel's filter then finds.
 func Example() {
 	dev := basalt.CPU()
-	photo, err := imaging.Of(dev, 6, 1, 1, []uint8{10, 255, 10, 10, 90, 90})
+	photo, err := imaging.ImageOf(dev, 6, 1, 1, []uint8{10, 255, 10, 10, 90, 90})
 	if err != nil {
 		log.Fatal(err)
 	}
-	clean, _ := imaging.New[uint8](dev, 6, 1, 1)
-	slope, _ := imaging.New[float32](dev, 6, 1, 1)
+	clean, _ := imaging.NewImage[uint8](dev, 6, 1, 1)
+	slope, _ := imaging.NewImage[float32](dev, 6, 1, 1)
 	if err := imaging.Median(clean, photo, 3, 3, imaging.Replicate); err != nil {
 		log.Fatal(err)
 	}
@@ -31,12 +31,12 @@ func Example() {
 	// [0 0 0 320 320 0] <nil>
 }
 
-func ExampleImage_Sub() {
-	m, err := imaging.Of(basalt.CPU(), 3, 2, 1, []uint8{10, 20, 200, 40, 50, 60})
+func ExampleImage_SubImage() {
+	m, err := imaging.ImageOf(basalt.CPU(), 3, 2, 1, []uint8{10, 20, 200, 40, 50, 60})
 	if err != nil {
 		log.Fatal(err)
 	}
-	right := m.Sub(image.Rect(1, 0, 3, 2))
+	right := m.SubImage(image.Rect(1, 0, 3, 2))
 	if err := imaging.Add(right, right, right); err != nil {
 		log.Fatal(err)
 	}

@@ -74,7 +74,7 @@ func TestFromGoDividesByAlpha(t *testing.T) {
 }
 
 func TestToGoClampsFloats(t *testing.T) {
-	m := must(imaging.Of(basalt.CPU(), 1, 1, 3, []float32{float32(math.NaN()), 2, -1}))
+	m := must(imaging.ImageOf(basalt.CPU(), 1, 1, 3, []float32{float32(math.NaN()), 2, -1}))
 	if got, want := must(imaging.ToGo(m)).At(0, 0), (color.NRGBA64{G: 65535, A: 65535}); got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -83,7 +83,7 @@ func TestToGoClampsFloats(t *testing.T) {
 func TestFramesAgreeWithGo(t *testing.T) {
 	d, whole := basalt.CPU(), videoFrame(image.Rect(0, 0, 12, 8), image.YCbCrSubsampleRatio420)
 	src := whole.SubImage(image.Rect(2, 2, 11, 7)).(*image.YCbCr)
-	frame, rgb, want := must(imaging.FrameFromGo(d, src)), must(imaging.New[uint8](d, 9, 5, 3)), must(imaging.FromGo[uint8](d, src, 3))
+	frame, rgb, want := must(imaging.FrameFromGo(d, src)), must(imaging.NewImage[uint8](d, 9, 5, 3)), must(imaging.FromGo[uint8](d, src, 3))
 	check(errors.Join(imaging.FromFrame(rgb, frame, imaging.JPEG), imaging.AbsDiff(rgb, rgb, want)))
 	if worst := slices.Max(must(rgb.ToSlice())); worst > 1 {
 		t.Errorf("the decoded frame is off by %d", worst)
@@ -91,7 +91,7 @@ func TestFramesAgreeWithGo(t *testing.T) {
 	if back := must(imaging.FromGo[uint8](d, must(frame.ToGo()), 3)); !slices.Equal(must(back.ToSlice()), must(want.ToSlice())) {
 		t.Error("the frame has changed on its way back")
 	}
-	planar, pairs := must(imaging.NewFrame(d, 9, 5)), imaging.Frame{Y: frame.Y, CbCr: must(imaging.New[uint8](d, 10, 3, 1))}
+	planar, pairs := must(imaging.NewFrame(d, 9, 5)), imaging.Frame{Y: frame.Y, CbCr: must(imaging.NewImage[uint8](d, 10, 3, 1))}
 	check(errors.Join(imaging.ToFrame(planar, want, imaging.BT709), imaging.ToFrame(pairs, want, imaging.BT709)))
 	if got, want := must(pairs.ToGo()), must(planar.ToGo()); !reflect.DeepEqual(got, want) {
 		t.Errorf("NV12 gives %v, I420 %v", got, want)

@@ -19,21 +19,21 @@ type Image[T Sample] picture
 
 func (m *Image[T]) inner() *picture { return (*picture)(m) }
 
-// New returns a black image with no gaps between its rows. A side has at most 2²⁴ pixels.
-func New[T Sample](d *basalt.Device, width, height, channels int) (*Image[T], error) {
-	p, err := newPicture("imaging.New", d, kindOf[T](), width, height, channels)
+// NewImage returns a black image with no gaps between its rows. A side has at most 2²⁴ pixels.
+func NewImage[T Sample](d *basalt.Device, width, height, channels int) (*Image[T], error) {
+	p, err := newPicture("imaging.NewImage", d, kindOf[T](), width, height, channels)
 	return (*Image[T])(p), err
 }
 
-// Of returns an image with a copy of data, which lists its samples row by row.
-func Of[T Sample](d *basalt.Device, width, height, channels int, data []T) (*Image[T], error) {
-	p, err := pictureOf("imaging.Of", d, kindOf[T](), width, height, channels, elem.Bytes(data))
+// ImageOf returns an image with a copy of data, which lists its samples row by row.
+func ImageOf[T Sample](d *basalt.Device, width, height, channels int, data []T) (*Image[T], error) {
+	p, err := pictureOf("imaging.ImageOf", d, kindOf[T](), width, height, channels, elem.Bytes(data))
 	return (*Image[T])(p), err
 }
 
-// Wrap returns an image that shares data, whose rows start stride samples apart, as in the Pix of an
+// WrapImage returns an image that shares data, whose rows start stride samples apart, as in the Pix of an
 // [image.Gray] or [image.NRGBA]. It needs a host device, and returns [errors.ErrUnsupported] on any other.
-func Wrap[T Sample](d *basalt.Device, width, height, channels, stride int, data []T) (*Image[T], error) {
+func WrapImage[T Sample](d *basalt.Device, width, height, channels, stride int, data []T) (*Image[T], error) {
 	p, err := wrapPicture(d, kindOf[T](), width, height, channels, stride, elem.Bytes(data))
 	return (*Image[T])(p), err
 }
@@ -56,9 +56,9 @@ func (m *Image[T]) Stride() int { return m.inner().plane().Stride }
 // Device returns the device that holds the image.
 func (m *Image[T]) Device() *basalt.Device { return m.inner().device() }
 
-// Sub returns a view of a region of interest. Like slicing, it panics unless r lies within the bounds.
+// SubImage returns a view of a region of interest. Like slicing, it panics unless r lies within the bounds.
 // The view is an image of its own: beyond its edge a filter sees the [Border], not the rest of m.
-func (m *Image[T]) Sub(r image.Rectangle) *Image[T] { return (*Image[T])(m.inner().sub(r)) }
+func (m *Image[T]) SubImage(r image.Rectangle) *Image[T] { return (*Image[T])(m.inner().sub(r)) }
 
 // ToSlice returns a copy of the samples on the host, row by row with no gaps. It waits for the device.
 func (m *Image[T]) ToSlice() ([]T, error) {

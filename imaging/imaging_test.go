@@ -41,7 +41,7 @@ func widened[T imaging.Sample | int64](samples []T) []float64 {
 // chain passes an image through every primitive that works in bands.
 func chain(src *imaging.Image[uint8]) ([]float32, []imaging.Summary) {
 	d, w, h := src.Device(), src.Width(), src.Height()
-	a, b, large := must(imaging.New[float32](d, w, h, 3)), must(imaging.New[float32](d, w, h, 3)), must(imaging.New[float32](d, w+9, h+50, 3))
+	a, b, large := must(imaging.NewImage[float32](d, w, h, 3)), must(imaging.NewImage[float32](d, w, h, 3)), must(imaging.NewImage[float32](d, w+9, h+50, 3))
 	check(errors.Join(
 		imaging.Gaussian(a, src, 1.1, imaging.Mirror), imaging.ToHSV(a, a), imaging.Median(b, a, 3, 3, imaging.Reflect), imaging.ToYCbCr(b, b, imaging.BT709),
 		imaging.Filter(a, b, imaging.Kernel{Width: 2, Height: 2, Weights: []float64{0.1, 0.2, 0.3, 0.4}}, imaging.Periodic),
@@ -53,7 +53,7 @@ func chain(src *imaging.Image[uint8]) ([]float32, []imaging.Summary) {
 
 func TestThreadsAndCallersChangeNoBit(t *testing.T) {
 	const width, height = 301, 260
-	alone := must(imaging.Of(basalt.CPU(basalt.Threads(1)), width, height, 3, noise(width*height*3)))
+	alone := must(imaging.ImageOf(basalt.CPU(basalt.Threads(1)), width, height, 3, noise(width*height*3)))
 	wantSamples, wantSummaries := chain(alone)
 	shared := must(alone.To(basalt.CPU(basalt.Threads(3))))
 	var callers sync.WaitGroup
@@ -70,19 +70,19 @@ func TestThreadsAndCallersChangeNoBit(t *testing.T) {
 func TestWrapSharesMemory(t *testing.T) {
 	d, gray := basalt.CPU(), image.NewGray(image.Rect(0, 0, 4, 3))
 	part := gray.SubImage(image.Rect(2, 1, 4, 3)).(*image.Gray)
-	check(must(imaging.Wrap(d, 2, 2, 1, part.Stride, part.Pix)).Fill(7))
+	check(must(imaging.WrapImage(d, 2, 2, 1, part.Stride, part.Pix)).Fill(7))
 	if want := []uint8{0, 0, 0, 0, 0, 0, 7, 7, 0, 0, 7, 7}; !slices.Equal(gray.Pix, want) {
 		t.Errorf("got %v, want %v", gray.Pix, want)
 	}
 	for _, stride := range []int{1, 5} {
-		if _, err := imaging.Wrap(d, 2, 2, 1, stride, part.Pix); !errors.Is(err, basalt.ErrShape) {
+		if _, err := imaging.WrapImage(d, 2, 2, 1, stride, part.Pix); !errors.Is(err, basalt.ErrShape) {
 			t.Errorf("the stride %d gives %v", stride, err)
 		}
 	}
 }
 
 func TestSubPanicsOutOfRange(t *testing.T) {
-	m := must(imaging.New[uint8](basalt.CPU(), 4, 3, 1))
+	m := must(imaging.NewImage[uint8](basalt.CPU(), 4, 3, 1))
 	for _, r := range []image.Rectangle{image.Rect(-1, 0, 1, 1), image.Rect(0, 0, 4, 4), {image.Pt(2, 2), image.Pt(1, 3)}} {
 		func() {
 			defer func() {
@@ -90,7 +90,7 @@ func TestSubPanicsOutOfRange(t *testing.T) {
 					t.Errorf("%v is taken", r)
 				}
 			}()
-			m.Sub(r)
+			m.SubImage(r)
 		}()
 	}
 }
@@ -105,7 +105,7 @@ func TestAffineMapsCompose(t *testing.T) {
 
 func TestFlatImagesStayFlat(t *testing.T) {
 	d := basalt.CPU()
-	src, dst := must(imaging.New[uint16](d, 21, 9, 1)), must(imaging.New[uint16](d, 21, 9, 1))
+	src, dst := must(imaging.NewImage[uint16](d, 21, 9, 1)), must(imaging.NewImage[uint16](d, 21, 9, 1))
 	check(src.Fill(65534))
 	for name, run := range map[string]func() error{
 		"Gaussian": func() error { return imaging.Gaussian(dst, src, 30, imaging.Mirror) },
@@ -114,7 +114,7 @@ func TestFlatImagesStayFlat(t *testing.T) {
 			return imaging.Filter(dst, src, imaging.Kernel{Width: 150, Height: 100, Weights: slices.Repeat([]float64{1.0 / 15000}, 15000)}, imaging.Periodic)
 		},
 		"Cubic":  func() error { return imaging.Warp(dst, src, imaging.Rotation(1, 3, 3), imaging.Cubic, imaging.Reflect) },
-		"Spline": func() error { return imaging.Resize(dst, src.Sub(image.Rect(0, 0, 8, 5)), imaging.Spline) },
+		"Spline": func() error { return imaging.Resize(dst, src.SubImage(image.Rect(0, 0, 8, 5)), imaging.Spline) },
 	} {
 		check(run())
 		if s := must(imaging.Statistics(dst))[0]; s.Min != 65534 || s.Max != 65534 {

@@ -101,7 +101,7 @@ func pictureOf(op string, d *basalt.Device, kind elem.Kind, width, height, chann
 }
 
 func wrapPicture(d *basalt.Device, kind elem.Kind, width, height, channels, stride int, data []byte) (*picture, error) {
-	const op = "imaging.Wrap"
+	const op = "imaging.WrapImage"
 	p := raster.Plane{Kind: kind, Width: width, Height: height, Channels: channels, Stride: stride}
 	if err := checkGeometry(p); err != nil {
 		return nil, fault.In(op, err)

@@ -23,7 +23,7 @@ type comparison[T imaging.Sample] struct {
 const sourceWidth, sourceHeight, source = 23, 14, "x.reshape(14, 23)"
 
 func (c comparison[T]) addSized(width, height int, run func(dst *imaging.Image[T]) error, function, format string, args ...any) {
-	dst := must(imaging.New[T](c.src.Device(), width, height, 1))
+	dst := must(imaging.NewImage[T](c.src.Device(), width, height, 1))
 	check(run(dst))
 	c.results[fmt.Sprintf("%s(%s, %s)", function, source, fmt.Sprintf(format, args...))] = widened(must(dst.ToSlice()))
 }
@@ -40,7 +40,7 @@ func compare[T imaging.Sample](x []float64) map[string][]float64 {
 	for i, v := range x {
 		samples[i] = T(v)
 	}
-	src := must(imaging.Of(basalt.CPU(), sourceWidth, sourceHeight, 1, samples))
+	src := must(imaging.ImageOf(basalt.CPU(), sourceWidth, sourceHeight, 1, samples))
 	c := comparison[T]{src, map[string][]float64{}}
 	k := imaging.Kernel{Width: 4, Height: 2, Weights: []float64{0.1, 0.2, -0.3, 0, 0.5, 0.15, 0.25, 0.1}, Origin: image.Pt(1, -1)}
 	f := imaging.Footprint{Width: 3, Height: 2, Mask: []bool{true, true, false, false, false, true}, Origin: image.Pt(-1, 0)}
@@ -85,7 +85,7 @@ func measures(x []float64) map[string][]float64 {
 	for i, v := range x {
 		samples[i] = float32(v)
 	}
-	src := must(imaging.Of(basalt.CPU(), sourceWidth, sourceHeight, 1, samples))
+	src := must(imaging.ImageOf(basalt.CPU(), sourceWidth, sourceHeight, 1, samples))
 	c, s := comparison[float32]{src, map[string][]float64{}}, must(imaging.Statistics(src))[0]
 	c.add(func(dst *imaging.Image[float32]) error { return imaging.SobelX(dst, src, imaging.Reflect) }, "sobel", "1")
 	c.add(func(dst *imaging.Image[float32]) error { return imaging.SobelY(dst, src, imaging.Constant()) }, "sobel", "0, mode='constant'")

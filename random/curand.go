@@ -52,10 +52,10 @@ type CuRAND struct {
 }
 
 // NewCuRAND returns a generator on a cuda device. Another device, or one without the library, gives [errors.ErrUnsupported].
-func NewCuRAND(d *basalt.Device, kind CuRANDType, options *CuRANDOptions) (*CuRAND, error) {
+func NewCuRAND(d *basalt.Device, kind CuRANDType, opts *CuRANDOptions) (*CuRAND, error) {
 	g := &CuRAND{device: (*driver.Device)(d)}
 	const op = "random.NewCuRAND"
-	if err := g.configure(kind, *cmp.Or(options, &CuRANDOptions{})); err != nil {
+	if err := g.configure(kind, *cmp.Or(opts, &CuRANDOptions{})); err != nil {
 		return nil, fault.In(op, err)
 	}
 	// Making an array keeps the device open meanwhile.

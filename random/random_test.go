@@ -27,6 +27,17 @@ func Example() {
 	// Output: [3 6 5 4] 8
 }
 
+// The first points of Sobol's sequence in the unit square.
+func ExamplePoints() {
+	points, _ := basalt.NewDense[float64](basalt.CPU(), 4, 2)
+	sequence, _ := random.NewSobol(2)
+	if err := random.Points(points, sequence); err != nil {
+		panic(err)
+	}
+	fmt.Println(points.ToSlice())
+	// Output: [0 0 0.5 0.5 0.75 0.25 0.25 0.75] <nil>
+}
+
 func TestSourceFollowsTheStream(t *testing.T) {
 	g := random.NewPhilox(8, 9)
 	if err := g.SetOffset(5); err != nil {

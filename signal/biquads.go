@@ -14,9 +14,6 @@ import (
 // B and A are the halves of a row of SciPy's sos.
 type Section struct{ B, A [3]float64 }
 
-// MaxSections is the most sections in one [Biquads].
-const MaxSections = dsp.MostSections
-
 // Biquads is a cascade of second-order sections for one stream of samples, which it takes in
 // blocks of any lengths. It starts at rest. Its coefficients, state and arithmetic are float64
 // whatever T is. A NaN or an infinity spoils all later results, until the state is replaced.
@@ -30,7 +27,7 @@ type biquads struct {
 	powers   int
 }
 
-// NewBiquads copies 1 to [MaxSections] sections to the device; samples meet the first one first.
+// NewBiquads copies 1 to 64 sections to the device; samples meet the first one first.
 // It refuses a pole outside the unit circle, with which the results would grow without bound.
 func NewBiquads[T basalt.Float](d *basalt.Device, sections []Section) (*Biquads[T], error) {
 	f, err := newBiquads(begin[T]("signal.NewBiquads"), allocatorIn[T](d), sections)
@@ -40,8 +37,8 @@ func NewBiquads[T basalt.Float](d *basalt.Device, sections []Section) (*Biquads[
 func newBiquads(c *call, allocate allocator, sections []Section) (*biquads, error) {
 	if len(sections) == 0 {
 		c.Refuse(fault.ErrShape, "there are no sections")
-	} else if len(sections) > MaxSections {
-		c.Refuse(fault.ErrTooLarge, "there are %d sections; a filter has at most %d", len(sections), MaxSections)
+	} else if len(sections) > dsp.MostSections {
+		c.Refuse(fault.ErrTooLarge, "there are %d sections; a filter has at most %d", len(sections), dsp.MostSections)
 	}
 	f := new(biquads)
 	for i := 0; i < len(sections) && !c.failed(); i++ {

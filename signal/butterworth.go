@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 
+	"github.com/basalt-go/basalt/internal/dsp"
 	"github.com/basalt-go/basalt/internal/fault"
 )
 
@@ -12,7 +13,7 @@ const mostDrift = 1e-3
 
 // Butterworth returns the sections, for [Biquads], of the maximally flat filter whose gain at
 // each edge is 1/√2. A band with two edges takes as many sections as the order, and one with one
-// edge half as many; there are at most [MaxSections]. The filter is that of SciPy's butter, but
+// edge half as many; there are at most 64. The filter is that of SciPy's butter, but
 // its gain is spread over the sections. The sharpest come last.
 //
 // It refuses a band for which rounding the coefficients would change the response at an edge by
@@ -20,7 +21,7 @@ const mostDrift = 1e-3
 func Butterworth(order int, band Band) ([]Section, error) {
 	c := begin[float64]("signal.Butterworth")
 	low, high := c.edges(band)
-	most := MaxSections
+	most := dsp.MostSections
 	if band.kind < bandPass {
 		most *= 2
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/basalt-go/basalt/internal/fault"
 )
 
-// MaxFactor bounds up and down of [Resample], in lowest terms.
-const MaxFactor = 1 << 20
+// maxFactor bounds up and down of [Resample], in lowest terms.
+const maxFactor = 1 << 20
 
 // ResampleOptions adjusts [Resample]. A nil pointer and zero fields give the defaults.
 type ResampleOptions struct {
@@ -42,6 +42,8 @@ func ResampledLen(n, up, down int) int {
 // dst[i] lies at x[i·down/up]. The signal counts as 0 beyond its ends, and if up = down it is copied.
 // dst has the length that [ResampledLen] gives, and is disjoint from x. The filter is made on
 // the host, and the call waits for the device to take it. It is SciPy's resample_poly.
+//
+// In lowest terms, up and down are at most 2²⁰.
 func Resample[T basalt.Float](dst, x *basalt.Vector[T], up, down int, opts *ResampleOptions) error {
 	c := begin[T]("signal.Resample")
 	c.resample(write(c, dst), read(c, "x", x), up, down, *orEmpty(opts))
@@ -94,8 +96,8 @@ func (c *call) lowestTerms(up, down int) (int, int) {
 	for rest := down; rest != 0; {
 		divisor, rest = rest, divisor%rest
 	}
-	if up, down = up/divisor, down/divisor; max(up, down) > MaxFactor {
-		c.Refuse(fault.ErrTooLarge, "the ratio is %d/%d in lowest terms; neither may pass %d", up, down, MaxFactor)
+	if up, down = up/divisor, down/divisor; max(up, down) > maxFactor {
+		c.Refuse(fault.ErrTooLarge, "the ratio is %d/%d in lowest terms; neither may pass %d", up, down, maxFactor)
 	}
 	return up, down
 }

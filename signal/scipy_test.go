@@ -136,9 +136,7 @@ func (c *comparison) statistics() {
 	mean, deviation, err := signal.MeanStdDev(c.x)
 	check(err)
 	c.results["[x.mean(), x.std()]"] = []float64{mean, deviation}
-	counts := make([]int64, 20)
-	check(signal.Histogram(counts[:17], c.x, -1, 2))
-	check(signal.HistogramEdges(counts[17:], c.x, []float64{math.Inf(-1), 0, 0.1, 1}))
+	counts := append(must(signal.Histogram(c.x, 17, -1, 2)), must(signal.HistogramEdges(c.x, []float64{math.Inf(-1), 0, 0.1, 1}))...)
 	const histograms = "np.append(np.histogram(x, 17, (-1, 2))[0], np.histogram(x, [-np.inf, 0, 0.1, 1])[0])"
 	for _, count := range counts {
 		c.results[histograms] = append(c.results[histograms], float64(count))

@@ -81,7 +81,7 @@ func TestButterworthGains(t *testing.T) {
 		signal.BandStop(49, 51, 1000):  {0: 1, 49: half, 51: half, 500: 1},
 		signal.BandPass(99, 101, 1000): {99: half, 101: half},
 	} {
-		for _, order := range []int{1, 2, 9, signal.MaxSections} {
+		for _, order := range []int{1, 2, 9, 64} {
 			sections := must(signal.Butterworth(order, band))
 			for frequency, want := range gains {
 				z, gain := cmplx.Rect(1, -2*math.Pi*frequency/1000), 1.0

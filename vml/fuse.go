@@ -9,11 +9,11 @@ import (
 	"github.com/basalt-go/basalt/internal/funcs"
 )
 
-// The limits of an expression. Past one, [Fuse] returns [basalt.ErrTooLarge].
+// The limits of an expression, which the doc of [Fuse] states.
 const (
-	MaxArgs       = 12
-	MaxScalars    = 48 // parameters and distinct constants together
-	MaxOperations = 256
+	maxArgs       = 12
+	maxScalars    = 48 // parameters and distinct constants together
+	maxOperations = 256
 )
 
 // plan is a compiled expression.
@@ -26,6 +26,9 @@ type plan struct {
 // Fuse compiles an expression. Parts that are alike are computed once, whether or
 // not they are the same Go value. The numbers of its arguments, and of its
 // parameters, must run from 0 without a gap.
+//
+// An expression has at most 12 arguments, 48 parameters and distinct constants together, and 256
+// operations. Past that, the error is [basalt.ErrTooLarge].
 func Fuse[T basalt.Float](e Expr[T]) (Fused[T], error) {
 	c := compiler{kind: elem.KindOf[T](), values: map[*node]funcs.Value{}}
 	root := e.node
@@ -68,12 +71,12 @@ func (c *compiler) compile(n *node, depth int) funcs.Value {
 	default:
 		var operands []funcs.Value
 		for _, operand := range n.operands {
-			if depth < MaxOperations {
+			if depth < maxOperations {
 				operands = append(operands, c.compile(operand, depth+1))
 			}
 		}
-		if v = c.builder.Call(n.routine, operands...); depth == MaxOperations || c.builder.Len() > MaxOperations {
-			c.refuse(basalt.ErrTooLarge, "the expression has more than %d operations", MaxOperations)
+		if v = c.builder.Call(n.routine, operands...); depth == maxOperations || c.builder.Len() > maxOperations {
+			c.refuse(basalt.ErrTooLarge, "the expression has more than %d operations", maxOperations)
 		}
 	}
 	c.values[n] = v
@@ -92,10 +95,10 @@ func (c *compiler) input(l leaf) funcs.Value {
 		kind = l.value.Kind
 	}
 	c.leaves, c.inputs = append(c.leaves, l), append(c.inputs, c.builder.Input(kind))
-	if c.arrays > MaxArgs {
-		c.refuse(basalt.ErrTooLarge, "the expression has more than %d arguments", MaxArgs)
-	} else if len(c.leaves)-c.arrays > MaxScalars {
-		c.refuse(basalt.ErrTooLarge, "the expression has more than %d parameters and constants", MaxScalars)
+	if c.arrays > maxArgs {
+		c.refuse(basalt.ErrTooLarge, "the expression has more than %d arguments", maxArgs)
+	} else if len(c.leaves)-c.arrays > maxScalars {
+		c.refuse(basalt.ErrTooLarge, "the expression has more than %d parameters and constants", maxScalars)
 	}
 	return c.inputs[len(c.inputs)-1]
 }

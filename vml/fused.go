@@ -53,7 +53,7 @@ func (f Fused[T]) Sum(args ...basalt.Array[T]) (T, error) {
 // usualArguments is how many arrays and scalars a call takes without allocating.
 const usualArguments = 16
 
-var argNames = func() (names [MaxArgs]string) {
+var argNames = func() (names [maxArgs]string) {
 	for i := range names {
 		names[i] = fmt.Sprintf("Arg(%d)", i)
 	}

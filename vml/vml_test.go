@@ -64,14 +64,14 @@ func TestErrorsNameTheCause(t *testing.T) {
 func TestSharedPartsCountOnce(t *testing.T) {
 	doubled := func() vml.Expr[float64] {
 		e := vml.Arg[float64](0)
-		for range vml.MaxOperations - 1 {
+		for range 256 - 1 {
 			e = e.Add(e)
 		}
 		return e
 	}
 	f := must(vml.Fuse(doubled().Add(doubled())))
-	if got := must(f.Sum(must(basalt.VectorOf(basalt.CPU(), []float64{1})))); got != math.Ldexp(1, vml.MaxOperations) {
-		t.Errorf("got %v, want 2^%d", got, vml.MaxOperations)
+	if got := must(f.Sum(must(basalt.VectorOf(basalt.CPU(), []float64{1})))); got != math.Ldexp(1, 256) {
+		t.Errorf("got %v, want 2^%d", got, 256)
 	}
 }
 

@@ -28,8 +28,8 @@ import (
 // is missing or too old, the error is [basalt.ErrUnavailable] and says which.
 //
 // The device uses the GPU's primary context, with a stream of its own.
-func Open(ordinal int, options ...Option) (*basalt.Device, error) {
-	d, err := open(ordinal, options)
+func Open(ordinal int, opts ...Option) (*basalt.Device, error) {
+	d, err := open(ordinal, opts)
 	if err != nil {
 		return nil, fault.In("cuda.Open", err)
 	}

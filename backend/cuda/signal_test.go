@@ -34,8 +34,7 @@ func TestLongSignalsAgreeWithTheHost(t *testing.T) {
 			return must(signal.NewBiquads[float64](x.Device(), must(signal.Butterworth(5, signal.HighPass(1e-5, 1))))).Filter(dst, x)
 		}},
 		"histogram": {50, func(dst, x *vector) error {
-			counts := make([]int64, dst.Len())
-			err := signal.Histogram(counts, x, 0, 0.5)
+			counts, err := signal.Histogram(x, dst.Len(), 0, 0.5)
 			for b := 0; b < len(counts) && err == nil; b++ {
 				err = dst.Set(b, float64(counts[b]))
 			}

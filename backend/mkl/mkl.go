@@ -21,15 +21,15 @@ import (
 )
 
 // Option adjusts [Open].
-type Option func(*hostblas.Settings)
+type Option struct{ adjust func(*hostblas.Settings) }
 
 // Path names the file libmkl_rt, its folder, or the root of an installation. The default, which
 // "" also selects, is $BASALT_MKL; without that, the loader's path, $MKLROOT and $CONDA_PREFIX.
-func Path(path string) Option { return func(s *hostblas.Settings) { s.Path = path } }
+func Path(path string) Option { return Option{func(s *hostblas.Settings) { s.Path = path }} }
 
 // Threads caps the threads that one operation uses; the default, and any n < 1, is GOMAXPROCS.
 // Each device has its own count.
-func Threads(n int) Option { return func(s *hostblas.Settings) { s.Threads = n } }
+func Threads(n int) Option { return Option{func(s *hostblas.Settings) { s.Threads = n }} }
 
 var product = hostblas.Product{
 	Name: "MKL", Variable: "BASALT_MKL", Roots: []string{"MKLROOT", "CONDA_PREFIX"},
@@ -44,8 +44,8 @@ var product = hostblas.Product{
 // Open returns a device that uses MKL. Without the library the error is
 // [basalt.ErrUnavailable], and says how to install it. Open selects MKL's interface with
 // 32-bit integers, and gives that error too if the process already uses the other, ILP64.
-func Open(options ...Option) (*basalt.Device, error) {
-	settings := hostblas.SettingsOf(options)
+func Open(opts ...Option) (*basalt.Device, error) {
+	settings := hostblas.SettingsOf(opts, func(o Option) func(*hostblas.Settings) { return o.adjust })
 	b, err := newBackend(settings.Path, settings.Threads)
 	if err != nil {
 		return nil, fault.In("mkl.Open", err)

@@ -19,16 +19,16 @@ import (
 )
 
 // Option adjusts [Open].
-type Option func(*hostblas.Settings)
+type Option struct{ adjust func(*hostblas.Settings) }
 
 // Path names the library's file, its folder, or the root of an installation. The default, which
 // "" also selects, is $BASALT_OPENBLAS; without that, the loader's path and then $CONDA_PREFIX.
-func Path(path string) Option { return func(s *hostblas.Settings) { s.Path = path } }
+func Path(path string) Option { return Option{func(s *hostblas.Settings) { s.Path = path }} }
 
 // Threads caps the threads that one operation uses; the default, and any n < 1, is GOMAXPROCS.
 // OpenBLAS has one count for the whole process, which each call sets: the calls of devices
 // with different counts take turns, and other users of the same library see it change.
-func Threads(n int) Option { return func(s *hostblas.Settings) { s.Threads = n } }
+func Threads(n int) Option { return Option{func(s *hostblas.Settings) { s.Threads = n }} }
 
 var product = hostblas.Product{
 	Name: "OpenBLAS", Variable: "BASALT_OPENBLAS", Roots: []string{"CONDA_PREFIX"},
@@ -43,8 +43,8 @@ var product = hostblas.Product{
 
 // Open returns a device that uses OpenBLAS, built with 32-bit or 64-bit integers.
 // Without the library the error is [basalt.ErrUnavailable], and says how to install it.
-func Open(options ...Option) (*basalt.Device, error) {
-	settings := hostblas.SettingsOf(options)
+func Open(opts ...Option) (*basalt.Device, error) {
+	settings := hostblas.SettingsOf(opts, func(o Option) func(*hostblas.Settings) { return o.adjust })
 	b, err := newBackend(settings.Path, settings.Threads)
 	if err != nil {
 		return nil, fault.In("openblas.Open", err)

@@ -30,7 +30,7 @@ func (f *deviceFlags) check() error {
 // open returns the device for a matrix with so many entries. With 0, auto means
 // the CPU, so only a device that was asked for by name can fail.
 func (f *deviceFlags) open(entries int) (*basalt.Device, error) {
-	return backend.OpenFor(f.device, entries, basalt.Threads(f.threads))
+	return backend.OpenFor(f.device, backend.Work{Entries: entries}, basalt.Threads(f.threads))
 }
 
 // openAny returns the device for no matrix in particular: auto means a GPU if there is one.

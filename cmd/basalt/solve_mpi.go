@@ -83,7 +83,7 @@ func (r *rankRun[T]) open(entries int) (err error) {
 	if r.device == nil || r.device.Name() == "cpu" {
 		closeDevice(r.device)
 		threads := basalt.Threads(cmp.Or(r.request.threads, r.world.Threads()))
-		r.device, err = backend.OpenInTurn(r.request.device, entries, r.world.NodeRank(), threads)
+		r.device, err = backend.OpenFor(r.request.device, backend.Work{Entries: entries, Turn: r.world.NodeRank()}, threads)
 	}
 	return r.world.Agree(err)
 }

@@ -47,7 +47,7 @@ func spoil(sharp *picture) (*picture, error) {
 func psnr(m, sharp *picture) (float64, error) {
 	difference, err := m.Clone()
 	defer difference.Free()
-	err = cmp.Or(err, imaging.Subtract(difference, m, sharp))
+	err = cmp.Or(err, imaging.Sub(difference, m, sharp))
 	s, errSummary := imaging.Statistics(difference)
 	if err = cmp.Or(err, errSummary); err != nil {
 		return 0, err

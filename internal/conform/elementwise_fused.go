@@ -57,7 +57,7 @@ func expressionCases[T basalt.Float](cases *caseList[T]) {
 		m := secondDifference[T](n)
 		dst, e, want := m.upload(t), vml.Const[T](0), make([]T, len(m.Values))
 		var arrays []basalt.Array[T]
-		for i := range vml.MaxArgs {
+		for i := range 12 {
 			dense := guardMatrix(t, n, n, integers[T](t, n*n), denseLayouts(i)[0])
 			arrays, e = append(arrays, dense.Dense), e.Add(vml.Arg[T](i))
 			for row := range n {
@@ -66,12 +66,12 @@ func expressionCases[T basalt.Float](cases *caseList[T]) {
 				}
 			}
 		}
-		for i := range vml.MaxScalars {
+		for i := range 48 {
 			e = e.AddScalar(T(i))
 		}
 		t.ok(fuse(t, e).Eval(dst, arrays...))
 		got, err := dst.Values().ToSlice()
 		t.ok(err)
-		sameNumbers(t, "dst", got, func(k int) T { return want[k] + vml.MaxScalars*(vml.MaxScalars-1)/2 })
+		sameNumbers(t, "dst", got, func(k int) T { return want[k] + 48*(vml.MaxScalars-1)/2 })
 	})
 }

@@ -49,10 +49,10 @@ func apiOf[T imaging.Sample]() *imageAPI {
 	return &imageAPI{
 		kind: elem.KindOf[T](),
 		of: func(t *trial, b *bitmap) (any, func(image.Rectangle) any, func() []float64) {
-			whole, err := imaging.Of(t.device, b.width, b.height, b.channels, castSamples[T](b.samples))
+			whole, err := imaging.ImageOf(t.device, b.width, b.height, b.channels, castSamples[T](b.samples))
 			t.ok(err)
 			t.later(whole.Free)
-			return whole, func(r image.Rectangle) any { return whole.Sub(r) }, func() []float64 {
+			return whole, func(r image.Rectangle) any { return whole.SubImage(r) }, func() []float64 {
 				data, err := whole.ToSlice()
 				t.ok(err)
 				return castSamples[float64](data)
@@ -61,14 +61,14 @@ func apiOf[T imaging.Sample]() *imageAPI {
 		binary: func(name string, dst, a, b any) error {
 			switch name {
 			case "multiply":
-				return imaging.Multiply(dst.(m), a.(m), b.(m), productScale)
+				return imaging.Mul(dst.(m), a.(m), b.(m), productScale)
 			case "divide":
-				return imaging.Divide(dst.(m), a.(m), b.(m), quotientScale)
+				return imaging.Div(dst.(m), a.(m), b.(m), quotientScale)
 			case "blend":
 				return imaging.Blend(dst.(m), blendA, a.(m), blendB, b.(m), blendOffset)
 			}
 			return map[string]func(dst, a, b m) error{
-				"add": imaging.Add[T], "subtract": imaging.Subtract[T], "absdiff": imaging.AbsDiff[T], "min": imaging.Min[T], "max": imaging.Max[T],
+				"add": imaging.Add[T], "subtract": imaging.Sub[T], "absdiff": imaging.AbsDiff[T], "min": imaging.Min[T], "max": imaging.Max[T],
 			}[name](dst.(m), a.(m), b.(m))
 		},
 		unary: func(name string, dst, src any) error {

@@ -196,11 +196,13 @@ func (signalKitIn[T]) meanStdDev(t *trial, x []float64, at placement) (mean, dev
 }
 
 func (signalKitIn[T]) histogram(t *trial, x []float64, bins int, edges []float64, at placement) []int64 {
-	counts, in := slices.Repeat([]int64{-1}, bins), guard(t, recastSamples[T](x), at).Vector
-	if len(edges) == 2 {
-		t.ok(signal.Histogram(counts, in, T(edges[0]), T(edges[1])))
+	var counts []int64
+	var err error
+	if in := guard(t, recastSamples[T](x), at).Vector; len(edges) == 2 {
+		counts, err = signal.Histogram(in, bins, T(edges[0]), T(edges[1]))
 	} else {
-		t.ok(signal.HistogramEdges(counts, in, recastSamples[T](edges)))
+		counts, err = signal.HistogramEdges(in, recastSamples[T](edges))
 	}
+	t.ok(err)
 	return counts
 }

@@ -21,12 +21,12 @@ func signalRefusals(t *trial) {
 	t.ok(err)
 	t.later(biquads.Free)
 	t.ok(errors.Join(fir.SetState([]float64{5}), biquads.SetState([][2]float64{{3, 0}})))
-	same, counts, early, late := &signal.ConvolveOptions{Mode: signal.Same}, []int64{7, 7}, dst.Slice(0, 7), dst.Slice(1, 8)
+	same, early, late := &signal.ConvolveOptions{Mode: signal.Same}, dst.Slice(0, 7), dst.Slice(1, 8)
 	for kind, errs := range map[error][]error{
 		basalt.ErrShape: {
 			signal.Convolve(dst, x, h, nil), signal.Resample(dst, x, 2, 1, nil), signal.Welch(dst, x, nil),
 			signal.Welch(dst, x, &signal.WelchOptions{Segment: 14}), signal.PrefixSum(dst, h), signal.ThresholdAbove(dst, h, 0, 0),
-			signal.Histogram(nil, x, 0, 1), signal.HistogramEdges(counts, x, []float64{0, 1}),
+			second(signal.HistogramEdges(x, []float64{0})),
 			fir.Filter(dst, h), fir.SetState(nil), biquads.Filter(dst, h), biquads.SetState(nil),
 		},
 		basalt.ErrOverlap: {
@@ -38,8 +38,8 @@ func signalRefusals(t *trial) {
 			signal.Convolve(dst, nil, h, same), signal.Convolve(dst, x, h, &signal.ConvolveOptions{Mode: 3}),
 			signal.Resample(dst, x, 0, 1, nil), signal.Resample(dst, h.Slice(0, 2), 4, 1, &signal.ResampleOptions{Window: signal.Kaiser(-1)}),
 			signal.Welch(dst.Slice(0, 3), x, &signal.WelchOptions{Segment: 4, Window: signal.Tukey(2)}),
-			signal.PeriodicWindow(dst, nil), signal.ThresholdBelow(dst, x, math.NaN(), 0), signal.Histogram(counts, x, 1, 1),
-			signal.Histogram(counts, x, 1, 1+0x1p-52), signal.HistogramEdges(counts, x, []float64{0, 2, 1}), biquads.Settle(1),
+			signal.PeriodicWindow(dst, nil), signal.ThresholdBelow(dst, x, math.NaN(), 0), second(signal.Histogram(x, 2, 1, 1)), second(signal.Histogram(x, 0, 0, 1)),
+			second(signal.Histogram(x, 2, 1, 1+0x1p-52)), second(signal.HistogramEdges(x, []float64{0, 2, 1})), biquads.Settle(1),
 		},
 		basalt.ErrDeviceMismatch: {signal.Convolve(dst, elsewhere, h, same), fir.Filter(elsewhere, elsewhere), biquads.Filter(elsewhere, elsewhere)},
 	} {
@@ -48,7 +48,6 @@ func signalRefusals(t *trial) {
 		}
 	}
 	a.unchanged("dst")
-	sameBits(t, "counts", counts, []int64{7, 7})
 	past, errFIR := fir.State()
 	delays, errBiquads := biquads.State()
 	t.ok(errors.Join(errFIR, errBiquads))

@@ -18,8 +18,9 @@ func TestFaultsInSignals(t *testing.T) {
 		biquads, errBiquads := signal.NewBiquads[float64](d, sections)
 		defer biquads.Free()
 		_, _, errMoments := signal.MeanStdDev(x)
+		_, errHistogram := signal.Histogram(x, 3, 0, 1)
 		return errors.Join(errFIR, errBiquads, errMoments, fir.Filter(y, y), biquads.Filter(y, x), biquads.Settle(1), signal.PrefixSum(y, x),
-			signal.Resample(y, x.Every(2), 2, 1, nil), signal.ThresholdAbove(y, x, 0, 0), signal.Histogram(make([]int64, 3), x, 0, 1))
+			signal.Resample(y, x.Every(2), 2, 1, nil), signal.ThresholdAbove(y, x, 0, 0), errHistogram)
 	}, func() {})
 }
 

@@ -9,10 +9,12 @@ type Settings struct {
 }
 
 // SettingsOf applies the options. Threads is then at least 1, and at most GOMAXPROCS.
-func SettingsOf[O ~func(*Settings)](options []O) Settings {
+func SettingsOf[O any](opts []O, effect func(O) func(*Settings)) Settings {
 	var s Settings
-	for _, adjust := range options {
-		adjust(&s)
+	for _, o := range opts {
+		if adjust := effect(o); adjust != nil {
+			adjust(&s)
+		}
 	}
 	s.Threads = cpu.ThreadsOf([]cpu.Option{cpu.Threads(s.Threads)})
 	return s

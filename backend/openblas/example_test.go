@@ -1,0 +1,22 @@
+package openblas_test
+
+import (
+	"errors"
+	"fmt"
+	"log"
+
+	"github.com/basalt-go/basalt"
+	"github.com/basalt-go/basalt/backend/openblas"
+)
+
+// A program that prefers OpenBLAS, and runs without it.
+func ExampleOpen() {
+	dev, err := openblas.Open(openblas.Threads(4))
+	if errors.Is(err, basalt.ErrUnavailable) {
+		dev = basalt.CPU(basalt.Threads(4))
+	} else if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(dev.IsHost(), dev.Close())
+	// Output: true <nil>
+}
