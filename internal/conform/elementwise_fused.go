@@ -72,6 +72,6 @@ func expressionCases[T basalt.Float](cases *caseList[T]) {
 		t.ok(fuse(t, e).Eval(dst, arrays...))
 		got, err := dst.Values().ToSlice()
 		t.ok(err)
-		sameNumbers(t, "dst", got, func(k int) T { return want[k] + 48*(vml.MaxScalars-1)/2 })
+		sameNumbers(t, "dst", got, func(k int) T { return want[k] + 48*47/2 })
 	})
 }
