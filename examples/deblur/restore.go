@@ -58,7 +58,7 @@ func restore(photo *picture, sigma float64) (*picture, error) {
 			imaging.Filter(view(work), view(src), curvature, imaging.Periodic), imaging.Blend(view(dst), 1, view(dst), smoothness, view(work), 0))
 	}, nil)
 	err = cmp.Or(err, work.Set(0, 1), imaging.Gaussian(view(mask), view(work), sigma, imaging.Periodic), plan.Forward(response, mask),
-		mask.Fill(0), view(mask).SubImage(seen).Fill(1), view(b).Sub(seen).Copy(photo), blur(b, b),
+		mask.Fill(0), view(mask).SubImage(seen).Fill(1), view(b).SubImage(seen).Copy(photo), blur(b, b),
 		imaging.Warp(view(x), photo, imaging.Translation(float64(margin), float64(margin)), imaging.Nearest, imaging.Reflect))
 	if err != nil {
 		return nil, err
