@@ -66,5 +66,5 @@ func restore(photo *picture, sigma float64) (*picture, error) {
 	if _, err := solve.CG(context.Background(), x, normal, b, &solve.Options[float32]{RelTol: 1e-5}); err != nil {
 		return nil, err
 	}
-	return view(x).Sub(seen), nil
+	return view(x).SubImage(seen), nil
 }
