@@ -19,7 +19,7 @@ type benchmark struct {
 
 // The names by which the tables of benchmarks know package report.
 type (
-	figures = report.Figures
+	figures report.Figures
 	result  = report.Result
 )
 
@@ -79,7 +79,7 @@ func (s *suite) run(b benchmark) (r result) {
 		}
 	}()
 
-	r.Figures = b.measure(t)
+	r.Figures = report.Figures(b.measure(t))
 	if r.Basalt > 0 {
 		r.Ratio = r.Peer / r.Basalt
 	}

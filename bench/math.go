@@ -47,7 +47,7 @@ func withGeometricMean(target float64, rows []benchmark) []benchmark {
 		for _, row := range rows {
 			var f figures
 			if i := slices.IndexFunc(t.Results, func(r result) bool { return r.Name == row.name && r.Ratio > 0 }); i >= 0 {
-				f = t.Results[i].Figures
+				f = figures(t.Results[i].Figures)
 			} else {
 				f = row.measure(t)
 			}
