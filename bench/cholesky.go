@@ -39,7 +39,7 @@ func choleskyAgainstCHOLMOD(t *trial, boundsFill bool) figures {
 			ours = nil
 			runtime.GC()
 			start := time.Now()
-			ours = must(factor.SparseCholesky(context.Background(), a, nil))
+			ours = must(factor.NewSparseCholesky(context.Background(), a, nil))
 			total += time.Since(start)
 		}
 		return total

@@ -64,7 +64,7 @@ func luAgainstSciPy(t *trial) figures {
 	d := t.device("cpu")
 	s, a, entries := newSystem(t, d), t.csr(d), 0
 	solve := func() error {
-		f, err := factor.SparseLU(context.Background(), a, nil)
+		f, err := factor.NewSparseLU(context.Background(), a, nil)
 		if err != nil {
 			return err
 		}

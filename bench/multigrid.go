@@ -88,24 +88,24 @@ func updateAgainstSetUp(t *trial, spread float64) figures {
 	d, changed := t.device("cpu"), t.matrix().varied(spread)
 	first, second := t.csr(d), must(basalt.CSROf(d, changed.rows, changed.cols, changed.start, changed.column, changed.values))
 	t.atEnd(second.Free)
-	m, next, after := must(precond.AMG(first, nil)), second, first
+	m, next, after := must(precond.AMG(context.Background(), first, nil)), second, first
 	t.atEnd(m.Free)
 	f := t.race(repeat(d, func() error {
 		next, after = after, next
-		return m.Update(after)
+		return m.Update(context.Background(), after)
 	}), repeat(d, func() error {
-		fresh, err := precond.AMG(second, nil)
+		fresh, err := precond.AMG(context.Background(), second, nil)
 		fresh.Free()
 		return err
 	}), 0)
 
 	rhs, _ := changed.times(filled(changed.cols, 1))
 	s := &system{rhs: rhs, x: t.vector(d, rhs), b: t.vector(d, rhs)}
-	rebuilt := must(precond.AMG(second, nil))
+	rebuilt := must(precond.AMG(context.Background(), second, nil))
 	t.atEnd(rebuilt.Free)
 	check(s.solve(second, rebuilt))
 	fresh := s.iterations
-	check(m.Update(second))
+	check(m.Update(context.Background(), second))
 	check(s.solve(second, m))
 	check(checkResidual("Basalt", changed, must(s.x.ToSlice()), rhs))
 	f.Note = fmt.Sprintf("then %d / %d iterations", s.iterations, fresh)
@@ -119,7 +119,7 @@ func multigridGrowth(t *trial) figures {
 		t.spec = fmt.Sprintf("poisson3d:%d", side)
 		s, a := newSystem(t, d), t.csr(d)
 		before, start := liveHeap(), time.Now()
-		m := must(precond.AMG(a, nil))
+		m := must(precond.AMG(context.Background(), a, nil))
 		check(s.solve(a, m))
 		took, entries := time.Since(start), float64(a.NNZ())
 		f.Note += fmt.Sprintf("%d³: %d, %.0f ns and %.0f B an entry; ", side, s.iterations, float64(took)/entries, float64(liveHeap()-before)/entries)
@@ -138,13 +138,13 @@ func multigridAgainstJacobi(t *trial) figures {
 	d := t.device("cuda")
 	a, ours, peers := t.csr(d), newSystem(t, d), newSystem(t, d)
 	warm := must(basalt.NewCSR(d, load("poisson3d:16")))
-	must(precond.AMG(warm, nil)).Free()
+	must(precond.AMG(context.Background(), warm, nil)).Free()
 	must(precond.Jacobi(warm)).Free()
 	warm.Free()
 
 	var m *precond.Multigrid[float64]
 	var jacobi *precond.Diagonal[float64]
-	setUp := repeat(d, func() (err error) { m, err = precond.AMG(a, nil); return err })(1).Seconds()
+	setUp := repeat(d, func() (err error) { m, err = precond.AMG(context.Background(), a, nil); return err })(1).Seconds()
 	peerSetUp := repeat(d, func() (err error) { jacobi, err = precond.Jacobi(a); return err })(1).Seconds()
 	t.atEnd(m.Free)
 	t.atEnd(jacobi.Free)

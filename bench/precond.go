@@ -60,7 +60,7 @@ func (m *matrix) onHost() sparse.CSR[float64] {
 
 func ilu0AgainstCuSPARSE(t *trial) figures {
 	d, a := t.device("cuda"), t.matrix().onHost()
-	m := must(precond.ILU0(t.csr(d), &precond.ILUOptions{Ordering: precond.NaturalOrdering}))
+	m := must(precond.ILU0(t.csr(d), &precond.ILU0Options{Ordering: basalt.NaturalOrdering}))
 	t.atEnd(m.Free)
 	factors := must(incomplete.ILU0(sparse.Alone, must(incomplete.Arrange(sparse.Alone, a.Pattern(), nil, false)), a.Values))
 	return raceSweeps(t, d, m.Apply, []chain.Link[float64]{{Matrix: factors, Part: driver.ForUnitLower}, {Matrix: factors, Part: driver.ForUpper}})

@@ -138,9 +138,9 @@ func (t *attempts[T]) preconditioner(s *search, rung *choice.Rung) (*Preconditio
 	case rung.Precond == choice.Jacobi:
 		return AbsJacobi(a)
 	case rung.Precond == choice.AMG:
-		return AMG(a, &multigrid)
+		return AMG(t.ctx, a, &multigrid)
 	}
-	return Block(a, func(block *basalt.CSR[T]) (basalt.Operator[T], error) {
+	return Block(t.ctx, a, func(block *basalt.CSR[T]) (basalt.Operator[T], error) {
 		switch rung.Precond {
 		case choice.SSOR:
 			return precond.SSOR(block, nil)
@@ -149,7 +149,7 @@ func (t *attempts[T]) preconditioner(s *search, rung *choice.Rung) (*Preconditio
 		case choice.ILU0:
 			return precond.ILU0(block, nil)
 		}
-		return precond.ILUT(block, nil)
+		return precond.ILUT(t.ctx, block, nil)
 	}, &BlockOptions[T]{NoCoarse: !s.request.Diffusive || s.partition.comm.Size() == 1, Coarse: multigrid})
 }
 

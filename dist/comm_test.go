@@ -189,9 +189,9 @@ func TestCommRefusalsReachEveryRank(t *testing.T) {
 	wantPrinted(t, "the cause", nil, []any{err, one}, []any{fmt.Sprintf("rank %d: local: matrix is singular", last), []int{1}})
 }
 
-func TestCommMessages(t *testing.T) {
+func TestCommRepeatedExchangeAllocatesNothing(t *testing.T) {
 	c := world(t)
-	next, previous := (c.Rank()+1)%c.Size(), (c.Rank()+c.Size()-1)%c.Size()
+	next := (c.Rank() + 1) % c.Size()
 	in, out := []float64{0}, []float64{0}
 	receiving, errReceive := dist.StartReceive(c, in, dist.AnySource, dist.AnyTag)
 	if err := errors.Join(errReceive, c.Barrier()); err != nil || receiving.Done() {
@@ -212,12 +212,16 @@ func TestCommMessages(t *testing.T) {
 	_, errReceive = receiving.Wait()
 	_, errSend = sending.Wait()
 	wantPrinted(t, "allocations and the last value", errors.Join(err, errReceive, errSend), []any{allocations, in}, []any{0, out})
+}
 
+func TestCommMessagesThatDoNotFit(t *testing.T) {
+	c := world(t)
+	next, previous, in := (c.Rank()+1)%c.Size(), (c.Rank()+c.Size()-1)%c.Size(), []float64{0}
 	// Open MPI would write all of a long message, past the end of its destination.
 	const long = 1<<16 + 1
 	room := make([]uint8, long)
-	sending, err = dist.StartSend(c, slices.Repeat([]uint8{1}, long), next, 1)
-	_, errReceive = dist.Receive(c, in, previous, 1)
+	sending, err := dist.StartSend(c, slices.Repeat([]uint8{1}, long), next, 1)
+	_, errReceive := dist.Receive(c, in, previous, 1)
 	wantRefusal(t, errReceive, basalt.ErrShape, "has 65537 bytes, so its elements are not float64")
 	status, errReceive := dist.Receive(c, room[:long/2], previous, 1)
 	wantRefusal(t, errReceive, basalt.ErrShape, "has 65537 elements, and dst has 32768")

@@ -39,7 +39,7 @@ func solveRod(ctx context.Context, world *dist.Comm, n int) (float64, error) {
 		}
 	}
 	a, errA := dist.NewCSR(dev, rows, entries)
-	m, errM := dist.AMG(a, nil)
+	m, errM := dist.AMG(ctx, a, nil)
 	x, errX := dist.NewVector[float64](dev, rows)
 	b, errB := dist.NewVector[float64](dev, rows)
 	if err := cmp.Or(errA, errM, errX, errB, b.Local().Fill(2)); err != nil {

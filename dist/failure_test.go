@@ -43,15 +43,15 @@ func TestBadInputOnOneRank(t *testing.T) {
 		s.wantFailure(cg(&options{RelTol: math.NaN()}), basalt.ErrInvalid, "RelTol is NaN")
 		s.wantFailure(cg(&options{Precond: (*preconditioner)(nil)}), basalt.ErrInvalid, "the preconditioner is nil")
 		s.wantFailure(cg(&options{Precond: value(dist.Jacobi(other.a))}), basalt.ErrShape, "the preconditioner has 9 rows")
-		gone, goneMatrix := value(dist.AMG(a, nil)), s.gallery("poisson2d:4").a
+		gone, goneMatrix := value(dist.AMG(t.Context(), a, nil)), s.gallery("poisson2d:4").a
 		if s.isLast() {
 			gone.Free()
 			goneMatrix.Free()
 		}
 		s.wantFailure(failureOf(dist.CG(ctx, x, a, b, &options{Precond: gone})), basalt.ErrFreed, "the preconditioner has been freed")
 		s.wantFailure(goneMatrix.Apply(x, b), basalt.ErrFreed, "the matrix has been freed")
-		s.wantFailure(failureOf(dist.AMG(goneMatrix, nil)), basalt.ErrFreed, "the matrix has been freed")
-		s.wantFailure(failureOf(dist.AMG(a, onLast(s, &precond.AMGOptions[float64]{BlockSize: 17}, nil))), basalt.ErrShape, "no multiple of the BlockSize")
+		s.wantFailure(failureOf(dist.AMG(t.Context(), goneMatrix, nil)), basalt.ErrFreed, "the matrix has been freed")
+		s.wantFailure(failureOf(dist.AMG(t.Context(), a, onLast(s, &precond.AMGOptions[float64]{BlockSize: 17}, nil))), basalt.ErrShape, "no multiple of the BlockSize")
 		s.wantFailure(failureOf(dist.Chebyshev(s.gallery("convection3d:3").a, nil)), basalt.ErrInvalid, "must be symmetric")
 		s.wantFailure(failureOf(dist.CG(ctx, x, a, b, &options{MaxIter: 2})), basalt.ErrNotConverged, "dist.CG: not converged after 2 iterations")
 		if s.comm.Size() > 1 {
@@ -79,8 +79,8 @@ func TestZeroPivotInOneBlock(t *testing.T) {
 		}
 		a := s.system(s.partition(9, 1), entries).a
 		for _, err := range []error{
-			failureOf(dist.Jacobi(a)), failureOf(dist.Chebyshev(a, nil)), failureOf(dist.AMG(a, nil)), failureOf(dist.Block(a, amg, nil)),
-			failureOf(dist.Block(a, ic0, &dist.BlockOptions[float64]{NoCoarse: true})),
+			failureOf(dist.Jacobi(a)), failureOf(dist.Chebyshev(a, nil)), failureOf(dist.AMG(t.Context(), a, nil)), failureOf(dist.Block(t.Context(), a, amg, nil)),
+			failureOf(dist.Block(t.Context(), a, ic0, &dist.BlockOptions[float64]{NoCoarse: true})),
 		} {
 			s.wantFailure(err, nil, "in row 8 (counting from 0)")
 			if pivot, ok := errors.AsType[*basalt.PivotError](err); !ok || pivot.Index != 8 {
@@ -152,7 +152,7 @@ func TestDeviceFailsAtAnyCall(t *testing.T) {
 		}
 		x, errX := dist.NewVector[float64](s.device, p)
 		b, errB := dist.AssembleVector(s.device, p, []int{0}, []float64{1})
-		m, err := dist.Block(a, ic0, nil)
+		m, err := dist.Block(t.Context(), a, ic0, nil)
 		defer x.Free()
 		defer b.Free()
 		if err = errors.Join(errX, errB, err); err == nil {

@@ -2,12 +2,14 @@ package dist
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/amg"
 	"github.com/basalt-go/basalt/internal/cpu"
 	"github.com/basalt-go/basalt/internal/driver"
 	"github.com/basalt-go/basalt/internal/fault"
+	"github.com/basalt-go/basalt/internal/inspect"
 	"github.com/basalt-go/basalt/internal/shard"
 	"github.com/basalt-go/basalt/internal/sparse"
 	"github.com/basalt-go/basalt/precond"
@@ -29,10 +31,10 @@ type BlockOptions[T basalt.Float] struct {
 //
 // A rank without rows does not call local. Free also frees what local has returned. The result
 // refers to a, which must outlive it.
-func Block[T basalt.Float](a *CSR[T], local func(block *basalt.CSR[T]) (basalt.Operator[T], error), opts *BlockOptions[T]) (*Preconditioner[T], error) {
+func Block[T basalt.Float](ctx context.Context, a *CSR[T], local func(block *basalt.CSR[T]) (basalt.Operator[T], error), opts *BlockOptions[T]) (*Preconditioner[T], error) {
 	c, o, given := driver.Call{Op: "dist.Block", Kind: driver.SpanSolver}, a.inner(), cmp.Or(opts, new(BlockOptions[T]))
 	defer c.Abandon()
-	p, settings := o.partition, coarseSettings(&c, o, &given.Coarse)
+	p, settings := o.partition, coarseSettings(ctx, &c, o, &given.Coarse)
 	if local == nil {
 		c.Refuse(fault.ErrInvalid, "the function is nil")
 	}
@@ -43,7 +45,7 @@ func Block[T basalt.Float](a *CSR[T], local func(block *basalt.CSR[T]) (basalt.O
 	if given.NoCoarse {
 		return (&Preconditioner[T]{partition: p, local: own}).complete(c.Op, c.Err())
 	}
-	h, err := coarsen(&c, o, settings)
+	h, err := coarsen(ctx, &c, o, settings)
 	if err != nil {
 		free(own)
 		return nil, err
@@ -71,24 +73,24 @@ func makeLocal[T basalt.Float](c *driver.Call, a *operator[T], local func(*basal
 // AMG returns one V-cycle of [precond.AMG] for the whole matrix, with every level spread over the
 // ranks. Applying it takes exchanges between neighbours and no reduction. The levels are kept in T.
 //
-// opts may be nil. NearNull has the rank's rows of each vector, and every rank owns whole nodes of
-// BlockSize. The result refers to a, which must outlive it.
-func AMG[T basalt.Float](a *CSR[T], opts *precond.AMGOptions[T]) (*Preconditioner[T], error) {
+// NearNull has the rank's rows, and every rank owns whole nodes of BlockSize. A context that ends on
+// one rank stops all. The result refers to a, which must outlive it.
+func AMG[T basalt.Float](ctx context.Context, a *CSR[T], opts *precond.AMGOptions[T]) (*Preconditioner[T], error) {
 	c, o := driver.Call{Op: "dist.AMG", Kind: driver.SpanSolver}, a.inner()
 	defer c.Abandon()
-	settings := coarseSettings(&c, o, opts)
+	settings := coarseSettings(ctx, &c, o, opts)
 	if err := o.partition.begin(&c, append(settingsFacts(&settings), o.fact())...); err != nil {
 		return nil, err
 	}
-	h, err := coarsen(&c, o, settings)
+	h, err := coarsen(ctx, &c, o, settings)
 	if err != nil {
 		return nil, err
 	}
 	return planned(c.Op, o, h.MultigridPlan(settings.Degree), nil, nil)
 }
 
-func coarseSettings[T basalt.Float](c *driver.Call, a *operator[T], opts *precond.AMGOptions[T]) amg.Settings {
-	if a.stored == nil {
+func coarseSettings[T basalt.Float](ctx context.Context, c *driver.Call, a *operator[T], opts *precond.AMGOptions[T]) amg.Settings {
+	if c.Note(inspect.Context(ctx)); a.stored == nil {
 		refuseUnmade(c, "the matrix")
 	}
 	if opts != nil && opts.BlockSize > 0 && a.partition.count()%opts.BlockSize != 0 {
@@ -99,20 +101,20 @@ func coarseSettings[T basalt.Float](c *driver.Call, a *operator[T], opts *precon
 
 func settingsFacts(s *amg.Settings) []shard.Fact {
 	return []shard.Fact{
-		shard.Number("BlockSize", float64(s.BlockSize)), shard.Number("the number of NearNull vectors", float64(len(s.NearNull))),
+		shard.Number("BlockSize", float64(s.BlockSize)), shard.Number("the columns of NearNull", float64(len(s.NearNull))),
 		shard.Number("Threshold", s.Threshold), shard.Number("Degree", float64(s.Degree)), shard.Number("CoarsestRows", float64(s.CoarsestRows)),
 	}
 }
 
 // coarsen builds the levels, unless the call has failed on a rank.
-func coarsen[T basalt.Float](c *driver.Call, a *operator[T], settings amg.Settings) (*shard.Hierarchy, error) {
+func coarsen[T basalt.Float](ctx context.Context, c *driver.Call, a *operator[T], settings amg.Settings) (*shard.Hierarchy, error) {
 	p, split := a.partition, a.onHost(c)
 	if err := p.end(c, nil); err != nil {
 		return nil, err
 	}
 	host, done := cpu.Beside[T]((*driver.Device)(a.device))
 	defer done()
-	h, err := shard.NewHierarchy(p.group(), p.ranges, a.stored.plan, split, settings.BlockSize, func(rows sparse.CSR[float64]) (*amg.Part, error) {
+	h, err := shard.NewHierarchy(ctx, p.group(), p.ranges, a.stored.plan, split, settings.BlockSize, func(rows sparse.CSR[float64]) (*amg.Part, error) {
 		finest, err := amg.NewPart[T](host.Team, rows, settings)
 		return finest, p.locate(err)
 	})

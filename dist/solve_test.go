@@ -2,6 +2,7 @@ package dist_test
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -167,7 +168,7 @@ func TestNullSpace(t *testing.T) {
 		succeed(sys.b.Scatter(sys.rhs, 0))
 		ones := value(dist.NewVector[float64](s.device, sys.p))
 		succeed(ones.Local().Fill(1))
-		opts := &options{NullSpace: value(ones.Local().AsDense(ones.Local().Len(), 1)), Precond: value(dist.AMG(sys.a, nil))}
+		opts := &options{NullSpace: value(ones.Local().AsDense(ones.Local().Len(), 1)), Precond: value(dist.AMG(t.Context(), sys.a, nil))}
 		if result, along := sys.solve(dist.CG, sys.a, opts), value(dist.Dot(sys.x, ones)); result.Iterations > 15 || !(math.Abs(along) < 1e-10) {
 			s.Errorf("%d iterations, and x·1 is %g", result.Iterations, along)
 		}
@@ -177,8 +178,8 @@ func TestNullSpace(t *testing.T) {
 func TestIterationsAllocateNothing(t *testing.T) {
 	s := site{t, world(t), basalt.CPU(basalt.Threads(1)), false}
 	sys := s.gallery("poisson2d:16")
-	alone := value(dist.Block(sys.a, ic0, &dist.BlockOptions[float64]{NoCoarse: true}))
-	for k, m := range []*preconditioner{value(dist.Jacobi(sys.a)), value(dist.Chebyshev(sys.a, nil)), alone, value(dist.Block(sys.a, ic0, nil))} {
+	alone := value(dist.Block(t.Context(), sys.a, ic0, &dist.BlockOptions[float64]{NoCoarse: true}))
+	for k, m := range []*preconditioner{value(dist.Jacobi(sys.a)), value(dist.Chebyshev(sys.a, nil)), alone, value(dist.Block(t.Context(), sys.a, ic0, nil))} {
 		for _, method := range methods {
 			// The runtime allocates now and then by itself, so one clean iteration counts.
 			var stats runtime.MemStats
@@ -199,15 +200,17 @@ func TestIterationsAllocateNothing(t *testing.T) {
 
 func ic0(a *basalt.CSR[float64]) (localOperator, error)  { return precond.IC0(a, nil) }
 func ilu0(a *basalt.CSR[float64]) (localOperator, error) { return precond.ILU0(a, nil) }
-func amg(a *basalt.CSR[float64]) (localOperator, error)  { return precond.AMG(a, nil) }
+func amg(a *basalt.CSR[float64]) (localOperator, error) {
+	return precond.AMG(context.Background(), a, nil)
+}
 
 // TestCoarseCorrection has limits that hold for any number of ranks, and that blocks alone pass.
 func TestCoarseCorrection(t *testing.T) {
 	eachSite(t, func(s site) {
 		sys, few := s.gallery("poisson2d:48"), precond.AMGOptions[float64]{CoarsestRows: 20}
-		alone := sys.solve(dist.CG, sys.a, &options{Precond: value(dist.Block(sys.a, ic0, &dist.BlockOptions[float64]{NoCoarse: true}))})
+		alone := sys.solve(dist.CG, sys.a, &options{Precond: value(dist.Block(t.Context(), sys.a, ic0, &dist.BlockOptions[float64]{NoCoarse: true}))})
 		for k, m := range []*preconditioner{
-			value(dist.Block(sys.a, ic0, nil)), value(dist.Block(sys.a, amg, &dist.BlockOptions[float64]{Coarse: few})), value(dist.AMG(sys.a, &few)),
+			value(dist.Block(t.Context(), sys.a, ic0, nil)), value(dist.Block(t.Context(), sys.a, amg, &dist.BlockOptions[float64]{Coarse: few})), value(dist.AMG(t.Context(), sys.a, &few)),
 		} {
 			if result := sys.solve(dist.CG, sys.a, &options{Precond: m}); result.Iterations > []int{8, 8, 11}[k] || alone.Iterations < 40 {
 				s.Errorf("preconditioner %d takes %d iterations, and IC(0) alone %d", k, result.Iterations, alone.Iterations)
@@ -223,14 +226,14 @@ func TestCoarseCorrection(t *testing.T) {
 		}
 
 		sys = s.gallery("convection3d:8")
-		if result := sys.solve(dist.GMRES, sys.a, &options{Precond: value(dist.Block(sys.a, ilu0, nil))}); result.Iterations > 9 {
+		if result := sys.solve(dist.GMRES, sys.a, &options{Precond: value(dist.Block(t.Context(), sys.a, ilu0, nil))}); result.Iterations > 9 {
 			s.Errorf("ILU(0) takes %d iterations", result.Iterations)
 		}
 		for k := range sys.entries {
 			sys.entries[k].Value *= -1
 		}
 		sys = s.system(sys.p, sys.entries)
-		if result := sys.solve(dist.BiCGSTAB, sys.a, &options{Precond: value(dist.AMG(sys.a, nil))}); result.Iterations > 9 {
+		if result := sys.solve(dist.BiCGSTAB, sys.a, &options{Precond: value(dist.AMG(t.Context(), sys.a, nil))}); result.Iterations > 9 {
 			s.Errorf("a negative matrix takes %d iterations", result.Iterations)
 		}
 	})
@@ -244,7 +247,7 @@ func TestCoarseCorrectionInAnyNumbering(t *testing.T) {
 			entries[k].Row, entries[k].Col = number[e.Row], number[e.Col]
 		}
 		sys := s.system(s.partition(len(number), 1), entries)
-		if result := sys.solve(dist.CG, sys.a, &options{Precond: value(dist.AMG(sys.a, nil))}); result.Iterations > 14 {
+		if result := sys.solve(dist.CG, sys.a, &options{Precond: value(dist.AMG(t.Context(), sys.a, nil))}); result.Iterations > 14 {
 			s.Errorf("%d iterations", result.Iterations)
 		}
 	})
@@ -252,14 +255,12 @@ func TestCoarseCorrectionInAnyNumbering(t *testing.T) {
 
 func TestCoarseCorrectionWithRigidModes(t *testing.T) {
 	eachSite(t, func(s site) {
-		modes := value(gallery.RigidBodyModes[float64](6))
-		sys := s.system(s.partition(len(modes[0]), 3), slices.Collect(value(gallery.Elasticity3D[float64](6)).All()))
+		modes := value(gallery.RigidBodyModes[float64](s.device, 6))
+		sys := s.system(s.partition(3*6*6*6, 3), slices.Collect(value(gallery.Elasticity3D[float64](6)).All()))
 		first, end := sys.p.Range()
-		for k := range modes {
-			modes[k] = modes[k][first:end]
-		}
-		with := sys.solve(dist.CG, sys.a, &options{Precond: value(dist.AMG(sys.a, &precond.AMGOptions[float64]{BlockSize: 3, NearNull: modes}))})
-		if without := sys.solve(dist.CG, sys.a, &options{Precond: value(dist.AMG(sys.a, nil))}); with.Iterations > 17 || without.Iterations < 25 {
+		modes = modes.Slice(first, end, 0, 6)
+		with := sys.solve(dist.CG, sys.a, &options{Precond: value(dist.AMG(t.Context(), sys.a, &precond.AMGOptions[float64]{BlockSize: 3, NearNull: modes}))})
+		if without := sys.solve(dist.CG, sys.a, &options{Precond: value(dist.AMG(t.Context(), sys.a, nil))}); with.Iterations > 17 || without.Iterations < 25 {
 			s.Errorf("%d iterations with the modes, and %d without", with.Iterations, without.Iterations)
 		}
 	})
@@ -282,7 +283,7 @@ func TestSingleWithSpreadCoarseLevel(t *testing.T) {
 	succeed(coo.AddRows(first, value(gallery.NamedRows[float32](spec, first, end))))
 	a, x, b := value(dist.NewCSR(d, p, coo)), value(dist.NewVector[float32](d, p)), value(dist.NewVector[float32](d, p))
 	succeed(cmp.Or(x.Local().Fill(1), a.Apply(b, x), x.Local().Fill(0)))
-	result, err := dist.CG(t.Context(), x, a, b, &solve.Options[float32]{Precond: value(dist.AMG(a, nil))})
+	result, err := dist.CG(t.Context(), x, a, b, &solve.Options[float32]{Precond: value(dist.AMG(t.Context(), a, nil))})
 	if got := value(x.Local().ToSlice()); err != nil || result.Iterations > 8 || !(slices.Min(got) > 0.999 && slices.Max(got) < 1.001) {
 		t.Errorf("%+v, %v; x runs from %g to %g", result, err, slices.Min(got), slices.Max(got))
 	}

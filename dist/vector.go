@@ -115,7 +115,7 @@ func Dot[T basalt.Float](x, y *Vector[T]) (T, error) {
 
 // Nrm2 returns ‖x‖₂, with no overflow or underflow on the way and the same bits on every
 // rank. It is collective.
-func Nrm2[T basalt.Float](x *Vector[T]) (T, error) {
+func Nrm2[T basalt.Float](x *Vector[T]) (float64, error) {
 	c, p := driver.Call{Op: "dist.Nrm2"}, x.Partition()
 	defer c.Abandon()
 	xs := x.read(&c, p, "x")
@@ -124,7 +124,7 @@ func Nrm2[T basalt.Float](x *Vector[T]) (T, error) {
 	}
 	own, err := driver.Norm2(driver.KernelsOf[T](c.Device()).Level1, c.Stream(), xs)
 	norm, err := shard.Fold(p.group(), own, hypot, err)
-	return T(norm), fault.In(c.Op, err)
+	return norm, fault.In(c.Op, err)
 }
 
 // hypot is math.Hypot, but NaN prevails over Inf.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"time"
 
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/hostmem"
@@ -23,7 +24,7 @@ const (
 )
 
 // Auto is [LOBPCG] for those who do not want to choose: it picks methods by the properties of A,
-// which may be indefinite or singular, and moves on when one stalls. [Result.Method] names them.
+// which may be indefinite or singular, and moves on when one stalls. [Result.Choice] names them.
 //
 // A small problem is solved as a dense one. A sparse one is factored, at a shift beside the wanted
 // eigenvalues, where that is predicted to be quicker than the iterations that remain. Otherwise the
@@ -74,13 +75,15 @@ func (s *extreme[T]) preconditioners() []func() bool {
 	plain := func() bool { s.useGiven(); return true }
 	jacobi := func(of basalt.Operator[T]) func() bool {
 		return func() bool {
+			defer s.addSetup(time.Now())
 			m, err := precond.Jacobi(of)
-			return s.adopt("LOBPCG with Jacobi", m, err) || plain()
+			return s.adopt(byJacobi, m, err) || plain()
 		}
 	}
 	multigrid := func() bool {
-		m, err := precond.AMG(s.sparseA, nil)
-		return s.adopt("LOBPCG with multigrid", m, err)
+		defer s.addSetup(time.Now())
+		m, err := precond.AMG(s.ctx, s.sparseA, nil)
+		return s.adopt(byMultigrid, m, err)
 	}
 	switch {
 	case s.Precond != nil:
@@ -95,12 +98,12 @@ func (s *extreme[T]) preconditioners() []func() bool {
 }
 
 // adopt switches to a new preconditioner, unless err says that it could not be made.
-func (s *extreme[T]) adopt(method string, m interface {
+func (s *extreme[T]) adopt(w way, m interface {
 	basalt.Operator[T]
 	Free()
 }, err error) bool {
 	if err == nil {
-		s.use(method, m)
+		s.use(w, m)
 		s.hold(m)
 		return true
 	}

@@ -43,7 +43,7 @@ func (s *extreme[T]) solveDense() (over bool) {
 		return true
 	}
 	s.solver.Restart(driver.ReadDense(s.call, "the start", (*driver.Dense[T])(vectors)))
-	s.use("the dense solver", nil)
+	s.use(byDense, nil)
 	return s.iterate(polishSteps)
 }
 

@@ -74,7 +74,11 @@ func (s *extreme[T]) tryShift(shift float64, passed int) (taken bool, err error)
 	if f == nil {
 		return false, err
 	}
-	s.use("LOBPCG with sparse factors", f)
+	if passed > 0 {
+		s.use(byLDL, f)
+	} else {
+		s.use(byCholesky, f)
+	}
 	s.hold(f)
 	return true, nil
 }

@@ -20,6 +20,20 @@ func ExampleAuto() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%.6f by %s\n", result.Values, result.Method)
-	// Output: [0.020523 0.051201 0.051201] by LOBPCG with sparse factors
+	fmt.Printf("%.6f by %s with %s\n", result.Values, result.Choice.Method, result.Choice.Precond)
+	// Output: [0.020523 0.051201 0.051201] by lobpcg with cholesky
+}
+
+func ExampleShiftInvert() {
+	dev := basalt.CPU()
+	entries, _ := gallery.Poisson2D[float64](10)
+	a, _ := basalt.NewCSR(dev, entries)
+	x, _ := basalt.NewDense[float64](dev, 10*10, 2)
+
+	result, err := eigen.ShiftInvert(context.Background(), x, a, 0.4, nil) // the two nearest to 0.4
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.6f\n", result.Values)
+	// Output: [0.398507 0.398507]
 }

@@ -2,6 +2,7 @@ package eigen
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/driver"
@@ -17,10 +18,22 @@ const (
 	Largest
 )
 
+// String returns "smallest" or "largest".
+func (w Which) String() string {
+	switch w {
+	case Smallest:
+		return "smallest"
+	case Largest:
+		return "largest"
+	}
+	return "Which(" + strconv.Itoa(int(w)) + ")"
+}
+
 const defaultMaxIter = 10000
 
 // Options adjusts [LOBPCG], [ShiftInvert] and [Auto]. A zero field, or a nil *Options, selects the default.
 type Options[T basalt.Float] struct {
+	// Which is the end of the spectrum that is wanted. The default is [Smallest].
 	Which Which
 	// Mass is the B of A·x = λ·B·x, symmetric and positive definite. The default is the identity.
 	Mass basalt.Operator[T]
@@ -88,6 +101,7 @@ type Result struct {
 	Converged  bool
 	Reason     solve.Reason
 	Iterations int
-	// Method says in one line what was done, for people to read.
-	Method string
+	// Choice is what ran last. Its Method is "dense", "lobpcg" or "shift-invert", and its Precond
+	// "none", "given", "jacobi", "amg", "cholesky" or "ldl". Why lists in words all that ran.
+	Choice solve.Choice
 }

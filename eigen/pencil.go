@@ -3,6 +3,7 @@ package eigen
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/blas"
@@ -13,6 +14,7 @@ import (
 // pencil factors sign·(A − σ·B) for any shift σ.
 type pencil[T basalt.Float] struct {
 	ctx      context.Context
+	course   *course
 	a, b     *basalt.CSR[T]
 	sign     float64
 	identity *basalt.CSR[T] // once it stands for a b that is nil
@@ -28,7 +30,7 @@ func (s *search[T]) pencil(sign float64, ldl *factor.SparseOptions) *pencil[T] {
 	if s.sparseA == nil || s.sparseB == nil && s.Mass != nil {
 		return nil
 	}
-	return &pencil[T]{ctx: s.ctx, a: s.sparseA, b: s.sparseB, sign: sign, ldl: ldl}
+	return &pencil[T]{ctx: s.ctx, course: &s.course, a: s.sparseA, b: s.sparseB, sign: sign, ldl: ldl}
 }
 
 func (p *pencil[T]) free() {
@@ -57,6 +59,7 @@ func (p *pencil[T]) analysis() (*factor.Analysis[T], error) {
 	if p.cholesky != nil {
 		return p.cholesky, nil
 	}
+	defer p.course.addSetup(time.Now())
 	c, err := p.shifted(0)
 	if err == nil {
 		defer c.Free()
@@ -68,14 +71,20 @@ func (p *pencil[T]) analysis() (*factor.Analysis[T], error) {
 // factor returns the factors for a shift, and how many eigenvalues they show to lie before it.
 // The factors are nil if the shift is an eigenvalue, or if more than most lie before it.
 func (p *pencil[T]) factor(shift float64, most int) (f *factor.Sparse[T], before int, err error) {
+	if most == 0 {
+		if _, err = p.analysis(); err != nil {
+			return nil, 0, err
+		}
+	}
+	defer p.course.addSetup(time.Now())
 	c, err := p.shifted(shift)
 	if err != nil {
 		return nil, 0, err
 	}
 	defer c.Free()
 	if most > 0 {
-		f, err = factor.SparseLDL(p.ctx, c, p.ldl)
-	} else if _, err = p.analysis(); err == nil {
+		f, err = factor.NewSparseLDL(p.ctx, c, p.ldl)
+	} else {
 		f, err = p.cholesky.Factor(p.ctx, c)
 	}
 	if errors.As(err, new(*basalt.PivotError)) {
@@ -83,11 +92,12 @@ func (p *pencil[T]) factor(shift float64, most int) (f *factor.Sparse[T], before
 	} else if err != nil {
 		return nil, 0, err
 	}
-	if _, before, err = f.Inertia(); err != nil || before > most {
+	inertia, err := f.Inertia()
+	if err != nil || inertia.Negative > most {
 		f.Free()
-		return nil, before, err
+		f = nil
 	}
-	return f, before, nil
+	return f, inertia.Negative, err
 }
 
 // checkMass refuses a sparse mass matrix that has no Cholesky factors.
@@ -95,7 +105,8 @@ func (s *search[T]) checkMass() {
 	if b := s.summaryB; s.sparseB == nil || b.LowerBandwidth == 0 {
 		return
 	}
-	f, err := factor.SparseCholesky(s.ctx, s.sparseB, unrefined)
+	defer s.addSetup(time.Now())
+	f, err := factor.NewSparseCholesky(s.ctx, s.sparseB, unrefined)
 	f.Free()
 	s.noteSetUp(blameMass(err))
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/driver"
@@ -32,8 +31,8 @@ type search[T basalt.Float] struct {
 	// stopped is why the context or the callback has ended the search.
 	stopped error
 	// doubt is why converged pairs are not the answer.
-	doubt   string
-	methods []string
+	doubt string
+	course
 	// held is the preconditioner that the search has made, if it uses one.
 	held interface{ Free() }
 }
@@ -95,20 +94,18 @@ func (s *search[T]) begin(guard int, interior bool) {
 }
 
 // use goes on toward the wanted end with the preconditioner m, which may be nil.
-func (s *search[T]) use(method string, m basalt.Operator[T]) {
+func (s *search[T]) use(w way, m basalt.Operator[T]) {
 	s.solver.Use(lobpcg.Aim{Largest: s.Which == Largest}, m)
-	s.note(method)
+	s.ways = append(s.ways, w)
 }
 
 func (s *search[T]) useGiven() {
 	if s.Precond == nil {
-		s.use("LOBPCG without a preconditioner", nil)
+		s.use(byPlain, nil)
 	} else {
-		s.use("LOBPCG with the given preconditioner", s.Precond)
+		s.use(byGiven, s.Precond)
 	}
 }
-
-func (s *search[T]) note(method string) { s.methods = slices.Compact(append(s.methods, method)) }
 
 func (s *search[T]) iterationsLeft() int { return s.MaxIter - s.solver.Iterations() }
 
@@ -135,13 +132,13 @@ func (s *search[T]) noteSetUp(err error) {
 }
 
 func (s *search[T]) finish() Result {
-	r := Result{Reason: solve.Failed, Method: strings.Join(s.methods, ", then ")}
+	r := Result{Reason: solve.Failed, Choice: s.choice()}
 	if s.solver == nil {
 		return r
 	}
 	r.Iterations = s.solver.Iterations()
 	if r.Values, r.Residuals = s.solver.Finish(s.x, s.outcome); s.failed() {
-		return Result{Reason: solve.Failed, Method: r.Method, Iterations: r.Iterations}
+		return Result{Reason: solve.Failed, Choice: r.Choice, Iterations: r.Iterations}
 	}
 	switch {
 	case s.stopped != nil:

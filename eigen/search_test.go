@@ -151,16 +151,16 @@ func TestAutoChooses(t *testing.T) {
 		{definite, eigen.Smallest, values[:60], "the dense solver"},
 	} {
 		r := expectValues(t, 1e-10, 1e-15, c.want...)(eigen.Auto(t.Context(), room(c.a, len(c.want)), c.a, &options{Which: c.which}))
-		if !strings.HasSuffix(r.Method, c.method) {
-			t.Errorf("the method is %q, want %q", r.Method, c.method)
+		if !strings.HasSuffix(r.Choice.Why, c.method) {
+			t.Errorf("the method is %q, want %q", r.Choice.Why, c.method)
 		}
 	}
 	r := expectValues(t, 1e-10, 0, made(gallery.Poisson3DEigenvalues(22))[0])(eigen.Auto(t.Context(), room(cube, 1), cube, &options{Guard: -1}))
-	if r.Method != "LOBPCG with multigrid" {
-		t.Errorf("the method is %q", r.Method)
+	if r.Choice.Method != "lobpcg" || r.Choice.Precond != "amg" {
+		t.Errorf("the choice is %+v", r.Choice)
 	}
-	if r = expectValues(t, 1e-10, 0, values[:6]...)(eigen.Auto(t.Context(), room(definite, 6), made(definite.ToDense()), nil)); !strings.HasSuffix(r.Method, "then the dense solver") {
-		t.Errorf("the method is %q", r.Method)
+	if r = expectValues(t, 1e-10, 0, values[:6]...)(eigen.Auto(t.Context(), room(definite, 6), made(definite.ToDense()), nil)); r.Choice.Method != "dense" || !strings.Contains(r.Choice.Why, "then") {
+		t.Errorf("the choice is %+v", r.Choice)
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 // ShiftInvert finds the k eigenvalues of A·x = λ·B·x that are nearest to sigma, which may lie
 // anywhere, also on an eigenvalue. x, the stopping rule and the errors are those of [LOBPCG].
 //
-// It factors A − σ·B by [factor.SparseLDL] for a σ at or near sigma, and iterates with the inverse.
+// It factors A − σ·B by [factor.NewSparseLDL] for a σ at or near sigma, and iterates with the inverse.
 // Then it counts, by the inertia of up to two more factorizations, the eigenvalues that are
 // clearly nearer than the farthest that it has found. Success means that none of them is missing.
 //
@@ -80,7 +80,7 @@ func (s *nearest[T]) converge() {
 		aim := lobpcg.Aim{Largest: below == s.n, Interior: inside, Target: s.target, Shift: shift}
 		s.solver.Use(aim, f)
 		s.hold(f)
-		s.methods = []string{fmt.Sprintf("shift-and-invert with LDLᵀ factors at %.6g", shift)}
+		s.ways = []way{{"shift-invert", "ldl", fmt.Sprintf("shift-and-invert with LDLᵀ factors at %.6g", shift)}}
 		if s.iterate(trialSteps) {
 			return
 		}

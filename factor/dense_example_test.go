@@ -50,8 +50,9 @@ func ExampleLDL_Inertia() {
 		panic(err)
 	}
 	defer f.Free()
-	fmt.Println(f.Inertia())
-	// Output: 2 1
+	inertia, err := f.Inertia()
+	fmt.Printf("%+v %v\n", inertia, err)
+	// Output: {Positive:2 Negative:1} <nil>
 }
 
 // The straight line nearest to the points (0, 1), (1, 2) and (2, 6).

@@ -6,11 +6,11 @@
 // ApplyTrans with the transpose. Any number of goroutines may use one.
 //
 //	matrix                       Dense           CSR
-//	symmetric positive definite  NewCholesky     SparseCholesky
-//	symmetric                    NewLDL          SparseLDL
-//	square                       NewLU           SparseLU
-//	any shape                    NewQR           SparseQR
-//	any shape and rank           NewSVD          SparseQR
+//	symmetric positive definite  NewCholesky     NewSparseCholesky
+//	symmetric                    NewLDL          NewSparseLDL
+//	square                       NewLU           NewSparseLU
+//	any shape                    NewQR           NewSparseQR
+//	any shape and rank           NewSVD          NewSparseQR
 //
 // [Solve], [Inverse] and [LeastSquares] do it in one call. [Analyze] predicts what a sparse
 // factorization will cost.

@@ -86,17 +86,18 @@ func (f *LDL[T]) D(dst *basalt.Dense[T]) error {
 // Permutation returns P as a new slice p: element (i, j) of L·D·Lᵀ is element (p[i], p[j]) of A.
 func (f *LDL[T]) Permutation() []int { return f.inner().permutation() }
 
-// Inertia returns how many eigenvalues of A are positive, and how many negative. None is zero.
-func (f *LDL[T]) Inertia() (positive, negative int) {
-	total := known(f.inner(), 0, func() int {
+// Inertia counts the eigenvalues of A by their signs.
+func (f *LDL[T]) Inertia() (inertia Inertia, err error) {
+	err = f.inner().use(&driver.Call{Op: "factor.LDL.Inertia"}, func(driver.Block[T]) {
 		for _, pivot := range f.pivots {
 			if pivot < 0 {
-				negative++
+				inertia.Negative++
+			} else {
+				inertia.Positive++
 			}
 		}
-		return len(f.pivots)
 	})
-	return total - negative, negative
+	return inertia, err
 }
 
 // ldlMethod keeps D⁻¹ in the two extra vectors: its diagonal, and what lies beside that.

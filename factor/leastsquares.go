@@ -16,26 +16,32 @@ type LeastSquaresOptions struct {
 	RankTol float64
 }
 
-// LeastSquares sets x to the shortest of the vectors that minimise ‖b − A·x‖₂, and returns the
-// rank of A, which has any shape and rank. It works by [NewSVD], whose errors it shares, and
-// waits for the device. x overlaps neither a nor b.
+// LeastSquaresResult is what [LeastSquares] has found out about the matrix.
+type LeastSquaresResult struct {
+	// Rank is the number of singular values above RankTol.
+	Rank int
+}
+
+// LeastSquares sets x to the shortest of the vectors that minimise ‖b − A·x‖₂, for an A of any
+// shape and rank. It works by [NewSVD], whose errors it shares, and waits for the device.
+// x overlaps neither a nor b.
 //
 // The rank depends on the columns' scales, so give them comparable units. For a matrix
 // that is known to have full rank, [NewQR] is faster.
-func LeastSquares[T basalt.Float](x *basalt.Vector[T], a *basalt.Dense[T], b *basalt.Vector[T], opts *LeastSquaresOptions) (rank int, err error) {
+func LeastSquares[T basalt.Float](x *basalt.Vector[T], a *basalt.Dense[T], b *basalt.Vector[T], opts *LeastSquaresOptions) (LeastSquaresResult, error) {
 	c := driver.Call{Op: "factor.LeastSquares", Kind: driver.SpanSolver}
 	out, in := driver.Write(&c, "x", (*driver.Vector[T])(x)), driver.Read(&c, "b", (*driver.Vector[T])(b))
 	return leastSquares(&c, driver.ColumnBlock(out), a, driver.ColumnBlock(in), opts)
 }
 
 // LeastSquaresDense is [LeastSquares] for the columns of B.
-func LeastSquaresDense[T basalt.Float](x, a, b *basalt.Dense[T], opts *LeastSquaresOptions) (rank int, err error) {
+func LeastSquaresDense[T basalt.Float](x, a, b *basalt.Dense[T], opts *LeastSquaresOptions) (LeastSquaresResult, error) {
 	c := driver.Call{Op: "factor.LeastSquaresDense", Kind: driver.SpanSolver}
 	return leastSquares(&c, driver.WriteDense(&c, "x", (*driver.Dense[T])(x)), a, driver.ReadDense(&c, "b", (*driver.Dense[T])(b)), opts)
 }
 
 // leastSquares ends the call.
-func leastSquares[T basalt.Float](c *driver.Call, x driver.Block[T], matrix *basalt.Dense[T], b driver.Block[T], opts *LeastSquaresOptions) (int, error) {
+func leastSquares[T basalt.Float](c *driver.Call, x driver.Block[T], matrix *basalt.Dense[T], b driver.Block[T], opts *LeastSquaresOptions) (LeastSquaresResult, error) {
 	a := driver.ReadDense(c, theMatrix, (*driver.Dense[T])(matrix))
 	switch {
 	case x.Rows == a.Cols && b.Rows == a.Rows && x.Cols == b.Cols:
@@ -50,7 +56,7 @@ func leastSquares[T basalt.Float](c *driver.Call, x driver.Block[T], matrix *bas
 	f := newSVD(c, a, SVDOptions{RankTol: cmp.Or(opts, &LeastSquaresOptions{}).RankTol})
 	defer f.Free()
 	if f.solve(c, x, b, false); c.Err() != nil {
-		return 0, c.End()
+		return LeastSquaresResult{}, c.End()
 	}
-	return f.rank, c.End()
+	return LeastSquaresResult{Rank: f.rank}, c.End()
 }

@@ -20,28 +20,28 @@ type Sparse[T basalt.Float] struct {
 	state    *sparseState[T]
 }
 
-// SparseCholesky factors a symmetric positive definite matrix, of which both triangles are
+// NewSparseCholesky factors a symmetric positive definite matrix, of which both triangles are
 // stored. Any other symmetric matrix gives a [*basalt.PivotError].
-func SparseCholesky[T basalt.Float](ctx context.Context, a *basalt.CSR[T], opts *SparseOptions) (*Sparse[T], error) {
-	return newSparse(ctx, "factor.SparseCholesky", a, MethodCholesky, opts)
+func NewSparseCholesky[T basalt.Float](ctx context.Context, a *basalt.CSR[T], opts *SparseOptions) (*Sparse[T], error) {
+	return newSparse(ctx, "factor.NewSparseCholesky", a, MethodCholesky, opts)
 }
 
-// SparseLDL factors a symmetric matrix, of which both triangles are stored, with pivots of
+// NewSparseLDL factors a symmetric matrix, of which both triangles are stored, with pivots of
 // order 1 and 2. It suits saddle-point matrices. A singular one gives a [*basalt.PivotError].
-func SparseLDL[T basalt.Float](ctx context.Context, a *basalt.CSR[T], opts *SparseOptions) (*Sparse[T], error) {
-	return newSparse(ctx, "factor.SparseLDL", a, MethodLDL, opts)
+func NewSparseLDL[T basalt.Float](ctx context.Context, a *basalt.CSR[T], opts *SparseOptions) (*Sparse[T], error) {
+	return newSparse(ctx, "factor.NewSparseLDL", a, MethodLDL, opts)
 }
 
-// SparseLU factors a square matrix, with matching, scaling and threshold pivoting. A singular
+// NewSparseLU factors a square matrix, with matching, scaling and threshold pivoting. A singular
 // one gives a [*basalt.PivotError].
-func SparseLU[T basalt.Float](ctx context.Context, a *basalt.CSR[T], opts *SparseOptions) (*Sparse[T], error) {
-	return newSparse(ctx, "factor.SparseLU", a, MethodLU, opts)
+func NewSparseLU[T basalt.Float](ctx context.Context, a *basalt.CSR[T], opts *SparseOptions) (*Sparse[T], error) {
+	return newSparse(ctx, "factor.NewSparseLU", a, MethodLU, opts)
 }
 
-// SparseQR factors a matrix of any shape and rank. Its solves give the x of least norm
+// NewSparseQR factors a matrix of any shape and rank. Its solves give the x of least norm
 // among those that minimise ‖b − A·x‖₂. [Sparse.Rank] tells the rank.
-func SparseQR[T basalt.Float](ctx context.Context, a *basalt.CSR[T], opts *SparseOptions) (*Sparse[T], error) {
-	return newSparse(ctx, "factor.SparseQR", a, MethodQR, opts)
+func NewSparseQR[T basalt.Float](ctx context.Context, a *basalt.CSR[T], opts *SparseOptions) (*Sparse[T], error) {
+	return newSparse(ctx, "factor.NewSparseQR", a, MethodQR, opts)
 }
 
 func newSparse[T basalt.Float](ctx context.Context, op string, a *basalt.CSR[T], method Method, opts *SparseOptions) (f *Sparse[T], err error) {
@@ -156,13 +156,12 @@ func (f *Sparse[T]) Cond() (float64, error) {
 	return cond, fault.In(c.Op, err)
 }
 
-// Inertia returns how many eigenvalues of A are positive and negative. After LU and QR it is
-// [errors.ErrUnsupported].
-func (f *Sparse[T]) Inertia() (positive, negative int, err error) {
+// Inertia counts the eigenvalues of A by their signs. After LU and QR it is [errors.ErrUnsupported].
+func (f *Sparse[T]) Inertia() (Inertia, error) {
 	if !f.Analysis().method.symmetric() {
-		return 0, 0, fault.New(errors.ErrUnsupported, "factor.Sparse.Inertia: it needs cholesky or ldl factors")
+		return Inertia{}, fault.New(errors.ErrUnsupported, "factor.Sparse.Inertia: it needs cholesky or ldl factors")
 	}
-	return f.analysis.pattern.Rows - f.state.facts.Negative, f.state.facts.Negative, nil
+	return Inertia{Positive: f.analysis.pattern.Rows - f.state.facts.Negative, Negative: f.state.facts.Negative}, nil
 }
 
 // Free releases the factors, as [basalt.Vector.Free] does. The analysis stays usable.

@@ -12,6 +12,7 @@ import (
 	"github.com/basalt-go/basalt/internal/driver"
 	"github.com/basalt-go/basalt/internal/fault"
 	"github.com/basalt-go/basalt/internal/hostmem"
+	"github.com/basalt-go/basalt/internal/inspect"
 	"github.com/basalt-go/basalt/internal/sparse"
 )
 
@@ -28,10 +29,10 @@ type Analysis[T basalt.Float] struct {
 
 // Cost is what an [Analysis] predicts. Pivoting can add to it.
 type Cost struct {
-	Entries  int      // of the factors
-	Bytes    int      // the most host memory that factoring holds at once
-	Flops    float64  // of factoring
-	Ordering Ordering // the one that was chosen
+	Entries  int             // of the factors
+	Bytes    int             // the most host memory that factoring holds at once
+	Flops    float64         // of factoring
+	Ordering basalt.Ordering // the one that was chosen
 }
 
 // Analyze orders a for the method and predicts the cost of factoring it. LDL and LU also
@@ -88,11 +89,7 @@ func (an *Analysis[T]) dispatch(ctx context.Context, h driver.Host[T], m sparse.
 // sparseOnHost returns the arrays of a, unless it does not suit the method.
 func sparseOnHost[T basalt.Float](ctx context.Context, c *driver.Call, a *basalt.CSR[T], method Method) (m sparse.CSR[T]) {
 	rows := driver.ReadRows(c, "the matrix", (*driver.CSR[T])(a))
-	if ctx == nil {
-		c.Refuse(basalt.ErrInvalid, "the context is nil")
-	} else {
-		c.Note(context.Cause(ctx))
-	}
+	c.Note(inspect.Context(ctx))
 	if method != MethodQR && rows.Rows != rows.Cols {
 		c.Refuse(basalt.ErrShape, "the matrix is %d×%d; %s needs a square one, and qr takes any", rows.Rows, rows.Cols, method)
 	}
@@ -119,7 +116,7 @@ func (an *Analysis[T]) Cost() Cost {
 		return Cost{}
 	}
 	cost := an.inner.Cost()
-	return Cost{cost.Entries, cost.Bytes, cost.Flops, Ordering(cost.Ordering)}
+	return Cost{cost.Entries, cost.Bytes, cost.Flops, basalt.Ordering(cost.Ordering)}
 }
 
 // Factor factors a, which has the pattern that was analysed, and any values. Factors that

@@ -11,12 +11,12 @@ import (
 	"github.com/basalt-go/basalt/factor"
 )
 
-func ExampleSparseCholesky() {
+func ExampleNewSparseCholesky() {
 	ctx, dev := context.Background(), basalt.CPU()
 	a, errA := basalt.CSROf(dev, 2, 2, []int{0, 2, 4}, []int{0, 1, 0, 1}, []float64{4, 1, 1, 3})
 	b, errB := basalt.VectorOf(dev, []float64{6, 7})
 	x, errX := basalt.NewVector[float64](dev, 2)
-	f, errF := factor.SparseCholesky(ctx, a, nil)
+	f, errF := factor.NewSparseCholesky(ctx, a, nil)
 	if err := cmp.Or(errA, errB, errX, errF, f.Apply(x, b)); err != nil {
 		log.Fatal(err)
 	}

@@ -15,12 +15,12 @@ func ExampleLeastSquares() {
 	a, _ := basalt.DenseOf(d, 3, 2, []float64{1, 1, 2, 2, 3, 3})
 	b, _ := basalt.VectorOf(d, []float64{2, 4, 6})
 	x, _ := basalt.NewVector[float64](d, 2)
-	rank, err := factor.LeastSquares(x, a, b, nil)
+	result, err := factor.LeastSquares(x, a, b, nil)
 	if err != nil {
 		log.Fatal(err)
 	}
 	solution, _ := x.ToSlice()
-	fmt.Printf("rank %d, x = %.6f\n", rank, solution)
+	fmt.Printf("rank %d, x = %.6f\n", result.Rank, solution)
 	// Output: rank 1, x = [1.000000 1.000000]
 }
 

@@ -24,7 +24,7 @@ func TestLeastSquaresSurvivesAFaultInAnyCall(t *testing.T) {
 	live := d.Stats().LiveBytes
 	for skip := 0; ; skip++ {
 		backend.FailCalls(skip, 1)
-		rank, err := factor.LeastSquares(x, a, b, nil)
+		result, err := factor.LeastSquares(x, a, b, nil)
 		if leaked := d.Stats().LiveBytes - live; leaked != 0 {
 			t.Fatalf("a fault in call %d leaks %d bytes", skip, leaked)
 		}
@@ -33,8 +33,8 @@ func TestLeastSquaresSurvivesAFaultInAnyCall(t *testing.T) {
 		}
 		backend.FailCalls(0, 0)
 		got, _ := x.ToSlice()
-		if err != nil || skip == 0 || rank != 1 || !(math.Abs(got[0]-1)+math.Abs(got[1]-1) < 1e-14) {
-			t.Fatalf("after %d faults: rank %d, x = %v, %v", skip, rank, got, err)
+		if err != nil || skip == 0 || result.Rank != 1 || !(math.Abs(got[0]-1)+math.Abs(got[1]-1) < 1e-14) {
+			t.Fatalf("after %d faults: rank %d, x = %v, %v", skip, result.Rank, got, err)
 		}
 		return
 	}

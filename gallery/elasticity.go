@@ -2,7 +2,6 @@ package gallery
 
 import (
 	"github.com/basalt-go/basalt"
-	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/fault"
 	"github.com/basalt-go/basalt/internal/hostmem"
 )
@@ -19,23 +18,20 @@ func Elasticity3D[T basalt.Float](n int) (*basalt.COO[T], error) {
 	return build[T]("gallery.Elasticity3D", elasticity3D(n))
 }
 
-// RigidBodyModes returns six vectors for the matrix of [Elasticity3D]: the unit
+// RigidBodyModes returns six columns, on d, for the matrix of [Elasticity3D]: the unit
 // translations along x, y and z, then the rotations about those axes through
 // the centre of the free nodes. They are orthogonal but not normalized.
 // The matrix maps them to zero except at the nodes next to the clamp (z = 0),
 // so they are the near null space that algebraic multigrid asks for.
-func RigidBodyModes[T basalt.Float](n int) ([][]T, error) {
+func RigidBodyModes[T basalt.Float](d *basalt.Device, n int) (*basalt.Dense[T], error) {
 	const op, count = "gallery.RigidBodyModes", 6
 	m := elasticity3D(n)
 	if m.err != nil {
 		return nil, fault.In(op, m.err)
 	}
-	if err := hostmem.Check(m.rows, count*elem.Size[T]()); err != nil {
+	modes, err := hostmem.Make[T](m.rows * count)
+	if err != nil {
 		return nil, fault.In(op, err)
-	}
-	modes := make([][]T, count)
-	for k := range modes {
-		modes[k] = make([]T, m.rows)
 	}
 	centre := T(n-1) / 2
 	for node := range m.rows / 3 {
@@ -43,12 +39,13 @@ func RigidBodyModes[T basalt.Float](n int) ([][]T, error) {
 		position := [3]T{T(p.x) - centre, T(p.y) - centre, T(p.z) - centre}
 		for axis := range 3 {
 			next, last := (axis+1)%3, (axis+2)%3
-			modes[axis][3*node+axis] = 1
-			modes[3+axis][3*node+next] = -position[last]
-			modes[3+axis][3*node+last] = position[next]
+			modes[(3*node+axis)*count+axis] = 1
+			modes[(3*node+next)*count+3+axis] = -position[last]
+			modes[(3*node+last)*count+3+axis] = position[next]
 		}
 	}
-	return modes, nil
+	dense, err := basalt.DenseOf(d, m.rows, count, modes)
+	return dense, fault.In(op, err)
 }
 
 func elasticity3D(n int) recipe {

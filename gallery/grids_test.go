@@ -106,7 +106,8 @@ func TestBadAnisotropy(t *testing.T) {
 
 func TestRigidBodyModesStrainOnlyTheClampedLayer(t *testing.T) {
 	const n = 5
-	m, modes := must(Elasticity3D[float64](n)), must(RigidBodyModes[float64](n))
+	m, columns := must(Elasticity3D[float64](n)), must(RigidBodyModes[float64](basalt.CPU(), n))
+	modes := slices.Collect(slices.Chunk(must(columns.T().ToSlice()), 3*n*n*n))
 	if len(modes) != 6 || slices.Max(rowLengths(m)) != 81 {
 		t.Fatalf("%d modes, longest row %d", len(modes), slices.Max(rowLengths(m)))
 	}

@@ -220,7 +220,7 @@ func TestOutOfMemoryComesBeforeAllocation(t *testing.T) {
 			t.Errorf("%s: %v", spec, err)
 		}
 	}
-	if _, err := RigidBodyModes[float64](200); !errors.Is(err, basalt.ErrOutOfMemory) {
+	if _, err := RigidBodyModes[float64](basalt.CPU(), 200); !errors.Is(err, basalt.ErrOutOfMemory) {
 		t.Errorf("RigidBodyModes: %v", err)
 	}
 	if _, err := Poisson3DEigenvalues(500); !errors.Is(err, basalt.ErrOutOfMemory) {

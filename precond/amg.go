@@ -1,23 +1,27 @@
 package precond
 
 import (
+	"context"
+
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/amg"
 	"github.com/basalt-go/basalt/internal/driver"
+	"github.com/basalt-go/basalt/internal/fault"
+	"github.com/basalt-go/basalt/internal/inspect"
 )
 
 // Multigrid is a preconditioner that applies one V-cycle of algebraic multigrid.
 type Multigrid[T basalt.Float] driver.Own[T]
 
-// AMGOptions adjusts [AMG]. A zero field selects its default.
+// AMGOptions adjusts [AMG]. A nil pointer, or a zero field, selects the default.
 type AMGOptions[T basalt.Float] struct {
 	// BlockSize is the number of consecutive unknowns that belong to one node, such
 	// as 3 for the displacements of a solid. The default is 1, and the most 64.
 	BlockSize int
-	// NearNull holds up to 64 vectors that the matrix maps to almost zero away from the
-	// boundary, such as the rigid-body modes of a solid. They are copied. The default
-	// is one constant vector for each unknown of a node.
-	NearNull [][]T
+	// NearNull has up to 64 columns that the matrix maps to almost zero away from the
+	// boundary, such as the rigid-body modes of a solid. It is copied, from any device.
+	// The default is one constant column for each unknown of a node.
+	NearNull *basalt.Dense[T]
 	// Threshold is the fraction of a node's strongest coupling up to which another is too
 	// weak to coarsen along. It lies below 1, and the default is 0.08.
 	Threshold float64
@@ -37,16 +41,23 @@ type AMGOptions[T basalt.Float] struct {
 //
 // The set-up runs on the host's threads, copies a from a GPU, and waits for the device.
 // Cycles run on the device alone. Later changes to a do not reach the result; see
-// [Multigrid.Update]. A zero diagonal entry gives a [basalt.PivotError]. opts may be nil.
-func AMG[T basalt.Float](a *basalt.CSR[T], opts *AMGOptions[T]) (*Multigrid[T], error) {
+// [Multigrid.Update]. A zero diagonal entry gives a [*basalt.PivotError]. The pattern of a
+// Dense is its nonzero entries.
+func AMG[T basalt.Float](ctx context.Context, a basalt.Matrix[T], opts *AMGOptions[T]) (*Multigrid[T], error) {
 	c := driver.Call{Op: "precond.AMG", Kind: driver.SpanSolver}
-	rows := driver.ReadRows(&c, "the matrix", (*driver.CSR[T])(a))
+	stored, release, err := byRows[T](a)
+	if err != nil {
+		return nil, fault.In(c.Op, err)
+	}
+	defer release()
+	c.Note(inspect.Context(ctx))
+	rows := driver.ReadRows(&c, "the matrix", (*driver.CSR[T])(stored))
 	if rows.Rows != rows.Cols {
 		c.Refuse(basalt.ErrShape, "matrix is %d×%d, not square", rows.Rows, rows.Cols)
 	}
 	var routine amg.Routine[T]
 	if settings := (*amg.Options[T])(opts).Settings(&c, rows.Rows); c.Err() == nil {
-		routine = amg.New(&c, (*driver.CSR[T])(a), settings)
+		routine = amg.New(ctx, &c, (*driver.CSR[T])(stored), settings)
 	}
 	if err := c.End(); err != nil {
 		return nil, err
@@ -62,12 +73,19 @@ func (m *Multigrid[T]) own() *driver.Own[T] { return (*driver.Own[T])(m) }
 // transfers between them if they have moved further; and everything if the couplings within
 // a row have shifted fourfold. After an error m is as it was. Solves that are under way go
 // on with the old values.
-func (m *Multigrid[T]) Update(a *basalt.CSR[T]) error {
+func (m *Multigrid[T]) Update(ctx context.Context, a basalt.Operator[T]) error {
 	c := driver.Call{Op: "precond.Multigrid.Update", Kind: driver.SpanSolver}
-	if routine, ok := m.own().Routine().(amg.Routine[T]); ok {
-		routine.Update(&c, (*driver.CSR[T])(a))
-	} else {
-		c.Refuse(basalt.ErrInvalid, "the preconditioner is nil or was not made by a constructor")
+	stored, release, err := byRows(a)
+	if err != nil {
+		return fault.In(c.Op, err)
+	}
+	defer release()
+	routine, ok := m.own().Routine().(amg.Routine[T])
+	if !ok {
+		refuseUnmade(&c)
+	}
+	if c.Note(inspect.Context(ctx)); c.Err() == nil {
+		routine.Update(ctx, &c, (*driver.CSR[T])(stored))
 	}
 	return c.End()
 }

@@ -22,7 +22,7 @@ func ExampleAMG() {
 	a, errA := basalt.NewCSR(dev, coo)
 	x, errX := basalt.NewVector[float64](dev, 10000)
 	b, errB := basalt.VectorOf(dev, slices.Repeat([]float64{1}, 10000))
-	m, errM := precond.AMG(a, nil)
+	m, errM := precond.AMG(context.Background(), a, nil)
 	if err := errors.Join(errA, errX, errB, errM); err != nil {
 		log.Fatal(err)
 	}

@@ -2,6 +2,7 @@ package precond
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/basalt-go/basalt"
@@ -12,9 +13,9 @@ import (
 	"github.com/basalt-go/basalt/internal/sparse"
 )
 
-// BlockOptions adjusts [BlockJacobi]. A nil pointer selects the defaults. At most one field is
+// BlockJacobiOptions adjusts [BlockJacobi]. A nil pointer selects the defaults. At most one field is
 // set, and a block has at most 1024 rows.
-type BlockOptions struct {
+type BlockJacobiOptions struct {
 	// Size is the number of rows in each block but the last, which may have fewer. The default is 4.
 	Size int
 	// Sizes is the number of rows in each block. They add up to the matrix's.
@@ -29,7 +30,7 @@ type BlockDiagonal[T basalt.Float] driver.Own[T]
 // BlockJacobi returns the inverse of the diagonal blocks of a, which is square and finite. It
 // inverts them on the host, with pivoting, and waits for the device. A singular block gives a
 // [*basalt.PivotError]. The result is symmetric if a is, and later changes to a do not reach it.
-func BlockJacobi[T basalt.Float](a basalt.Matrix[T], opts *BlockOptions) (*BlockDiagonal[T], error) {
+func BlockJacobi[T basalt.Float](a basalt.Matrix[T], opts *BlockJacobiOptions) (*BlockDiagonal[T], error) {
 	c, o := driver.Call{Op: "precond.BlockJacobi", Kind: driver.SpanSolver}, orZero(opts)
 	sizes := o.Sizes
 	if sizes == nil {
@@ -45,7 +46,7 @@ func BlockJacobi[T basalt.Float](a basalt.Matrix[T], opts *BlockOptions) (*Block
 		}
 	}
 	var bounds []int
-	own, err := newChained(&c, a, true, func(team sparse.Team, a sparse.CSR[T]) (f factoring[T], err error) {
+	own, err := newChained(context.Background(), &c, a, true, func(_ context.Context, team sparse.Team, a sparse.CSR[T]) (f factoring[T], err error) {
 		if bounds == nil {
 			if bounds, err = blockBounds(a.Rows, sizes, o.Sizes == nil); err != nil {
 				return f, err
@@ -94,8 +95,8 @@ func (m *BlockDiagonal[T]) ApplyDense(dst, x *basalt.Dense[T]) error {
 }
 
 // Update inverts the blocks of new values, as [Factored.Update] factors them.
-func (m *BlockDiagonal[T]) Update(a basalt.Matrix[T]) error {
-	return update("precond.BlockDiagonal.Update", m.own(), a)
+func (m *BlockDiagonal[T]) Update(ctx context.Context, a basalt.Operator[T]) error {
+	return update(ctx, "precond.BlockDiagonal.Update", m.own(), a)
 }
 
 // Device returns the device that holds the preconditioner.

@@ -1,6 +1,7 @@
 package precond
 
 import (
+	"context"
 	"errors"
 
 	"github.com/basalt-go/basalt"
@@ -36,7 +37,7 @@ func Chebyshev[T basalt.Float](a basalt.Operator[T], opts *ChebyshevOptions) (*P
 	defer c.Abandon()
 	shape := chebyshev.NewShape(&c, o.Degree, o.Smallest, o.Largest)
 	order := -1
-	own, err := newUpdatable(&c, a, func(c *driver.Call, a basalt.Operator[T]) edition[T] {
+	own, err := newUpdatable(context.Background(), &c, a, func(_ context.Context, c *driver.Call, a basalt.Operator[T]) edition[T] {
 		d := checkOperator(c, a, o.Device, order)
 		e := fitPolynomial(c, d, a, shape)
 		if c.Err() == nil {
@@ -140,8 +141,8 @@ func (m *Polynomial[T]) apply(c *driver.Call, dst, x driver.Block[T]) error {
 
 // Update fits the polynomial to a, which takes the place of the first operator. It has the same
 // order and device, and any pattern. If Update fails, the old polynomial stays.
-func (m *Polynomial[T]) Update(a basalt.Operator[T]) error {
-	return update("precond.Polynomial.Update", m.own(), a)
+func (m *Polynomial[T]) Update(ctx context.Context, a basalt.Operator[T]) error {
+	return update(ctx, "precond.Polynomial.Update", m.own(), a)
 }
 
 // Interval returns the bounds that the polynomial is fitted to.

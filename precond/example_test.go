@@ -38,7 +38,7 @@ func ExampleIC0() {
 		result, err := solve.CG(context.Background(), x, a, b, &solve.Options[float64]{Precond: m})
 		fmt.Println(result.Converged, m.Shift())
 		// New values on the same pattern reuse the analysis.
-		if err := errors.Join(err, blas.MatScale(a, 2), m.Update(a)); err != nil {
+		if err := errors.Join(err, blas.MatScale(a, 2), m.Update(context.Background(), a)); err != nil {
 			log.Fatal(err)
 		}
 	}

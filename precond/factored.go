@@ -15,6 +15,10 @@ import (
 // [ILUT] and [IC0] return. They take a square matrix of finite values, work on the host, and
 // wait for the device. A pivot that they cannot use gives a [*basalt.PivotError]. Later
 // changes to the matrix do not reach the result.
+//
+// Their option Ordering changes M. The default is [basalt.MinimumDegree] for ILUT, and the
+// matrix's own order for the others. On a GPU those take [basalt.ReverseCuthillMcKee] instead,
+// if a sweep has a chain of more than 1000 rows and this makes it four times shorter.
 type Factored[T basalt.Float] driver.Own[T]
 
 func (m *Factored[T]) own() *driver.Own[T] { return (*driver.Own[T])(m) }
@@ -39,8 +43,8 @@ func (m *Factored[T]) ApplyDense(dst, x *basalt.Dense[T]) error {
 
 // Update factors new values, with the first matrix's options and analysis. Another pattern is
 // [basalt.ErrShape]. If it fails, the old factors stay; a solve under way keeps them anyway.
-func (m *Factored[T]) Update(a basalt.Matrix[T]) error {
-	return update("precond.Factored.Update", m.own(), a)
+func (m *Factored[T]) Update(ctx context.Context, a basalt.Operator[T]) error {
+	return update(ctx, "precond.Factored.Update", m.own(), a)
 }
 
 // NNZ returns the number of entries in the factors, where the diagonal counts once.
@@ -55,62 +59,37 @@ func (m *Factored[T]) Device() *basalt.Device { return (*basalt.Device)(m.own().
 // Free releases the preconditioner's memory, as [basalt.Vector.Free] does.
 func (m *Factored[T]) Free() { m.own().Free() }
 
-// Ordering is the order in which a [Factored] takes the rows and columns. It changes the
-// preconditioner, but never the numbering of the vectors.
-type Ordering int
-
-// The orderings.
-const (
-	// AutoOrdering is MinimumDegree for ILUT and NaturalOrdering for the others. On a GPU it is
-	// ReverseCuthillMcKee instead of that, if a sweep has a chain of more than 1000 rows
-	// and this makes it four times shorter.
-	AutoOrdering Ordering = iota
-	// NaturalOrdering keeps the matrix's own order.
-	NaturalOrdering
-	// Multicolor groups rows that do not depend on each other. A sweep then has a few wide
-	// steps, which suits a GPU, but a solver usually needs more iterations.
-	Multicolor
-	// ReverseCuthillMcKee narrows the band, which helps a mesh whose numbering is scattered.
-	ReverseCuthillMcKee
-	// MinimumDegree reduces the fill, so that ILUT drops less.
-	MinimumDegree
-)
-
-func (o Ordering) check(c *driver.Call) {
-	if o < AutoOrdering || o > MinimumDegree {
-		c.Refuse(basalt.ErrInvalid, "%d is not an Ordering", int(o))
+func checkOrdering(c *driver.Call, o basalt.Ordering) {
+	if o < basalt.AutoOrdering || o > basalt.Multicolor {
+		c.Refuse(basalt.ErrInvalid, "Ordering is %d, which is none of the orderings", int(o))
 	}
 }
 
-// of returns the rows of p in this order, or nil for their own.
-func (o Ordering) of(team sparse.Team, p sparse.Pattern) ([]int32, error) {
-	if o == AutoOrdering || o == NaturalOrdering || p.Rows == 0 {
+// ordered returns the rows of p in an order, or nil for their own.
+func ordered(ctx context.Context, team sparse.Team, p sparse.Pattern, o basalt.Ordering) ([]int32, error) {
+	if o == basalt.AutoOrdering || o == basalt.NaturalOrdering || p.Rows == 0 {
 		return nil, nil
 	}
 	graph, err := order.Graph(p)
 	if err != nil {
 		return nil, err
 	}
-	how := sparse.MinimumDegree
-	switch o {
-	case Multicolor:
+	if o == basalt.Multicolor {
 		return incomplete.Colors(graph)
-	case ReverseCuthillMcKee:
-		how = sparse.ReverseCuthillMcKee
 	}
-	permutation, _, err := order.Symmetric(context.Background(), team, graph, how)
+	permutation, _, err := order.Symmetric(ctx, team, graph, sparse.Ordering(o))
 	return permutation, err
 }
 
 // withoutLongChains is AutoOrdering for factors without fill on a GPU, where each row of a
 // chain costs about a microsecond.
-func withoutLongChains(team sparse.Team, p sparse.Pattern) ([]int32, error) {
+func withoutLongChains(ctx context.Context, team sparse.Team, p sparse.Pattern) ([]int32, error) {
 	const longChain, gain = 1000, 4
 	depth := incomplete.Depth(p, nil)
 	if depth <= longChain {
 		return nil, nil
 	}
-	permutation, err := ReverseCuthillMcKee.of(team, p)
+	permutation, err := ordered(ctx, team, p, basalt.ReverseCuthillMcKee)
 	if err != nil || gain*incomplete.Depth(p, permutation) > depth {
 		return nil, err
 	}

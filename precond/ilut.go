@@ -27,17 +27,17 @@ type ILUTOptions struct {
 	// NoMatching leaves out the first step, which permutes large entries to the diagonal and
 	// scales the columns.
 	NoMatching bool
-	Ordering   Ordering
+	Ordering   basalt.Ordering
 }
 
 // ILUT returns incomplete LU factors that keep the large entries, wherever they fall. It
 // matches, scales, orders and pivots, and so suits hard nonsymmetric matrices, zeros on the
 // diagonal included. A pivot that dropping has made zero is replaced by a small number.
 // M is not symmetric. [Factored.Update] keeps the matching and the ordering, and pivots anew.
-func ILUT[T basalt.Float](a basalt.Matrix[T], opts *ILUTOptions) (*Factored[T], error) {
+func ILUT[T basalt.Float](ctx context.Context, a basalt.Matrix[T], opts *ILUTOptions) (*Factored[T], error) {
 	c, o := driver.Call{Op: "precond.ILUT", Kind: driver.SpanSolver}, orZero(opts)
 	t := incomplete.Thresholds{Drop: cmp.Or(o.DropTol, 1e-4), Fill: cmp.Or(o.FillLimit, 10), Pivot: cmp.Or(o.PivotThreshold, 0.1)}
-	switch o.Ordering.check(&c); {
+	switch checkOrdering(&c, o.Ordering); {
 	case !(t.Drop > 0 && t.Drop <= 1):
 		c.Refuse(basalt.ErrInvalid, "DropTol is %v, not between 0 and 1", t.Drop)
 	case !(t.Fill >= 1):
@@ -46,13 +46,13 @@ func ILUT[T basalt.Float](a basalt.Matrix[T], opts *ILUTOptions) (*Factored[T], 
 		c.Refuse(basalt.ErrInvalid, "PivotThreshold is %v, not between 0 and 1", t.Pivot)
 	}
 	var start incomplete.Placement[T]
-	own, err := newChained(&c, a, false, func(team sparse.Team, a sparse.CSR[T]) (f factoring[T], err error) {
+	own, err := newChained(ctx, &c, a, false, func(ctx context.Context, team sparse.Team, a sparse.CSR[T]) (f factoring[T], err error) {
 		if start.Rows == nil {
-			if start, err = placeForILUT(team, a, o); err != nil {
+			if start, err = placeForILUT(ctx, team, a, o); err != nil {
 				return f, err
 			}
 		}
-		m, final, err := incomplete.ILUT(a, start, t)
+		m, final, err := incomplete.ILUT(ctx, a, start, t)
 		if err != nil {
 			return f, err
 		}
@@ -62,14 +62,14 @@ func ILUT[T basalt.Float](a basalt.Matrix[T], opts *ILUTOptions) (*Factored[T], 
 }
 
 // placeForILUT matches rows to columns, and orders the pairs.
-func placeForILUT[T basalt.Float](team sparse.Team, a sparse.CSR[T], o ILUTOptions) (p incomplete.Placement[T], err error) {
+func placeForILUT[T basalt.Float](ctx context.Context, team sparse.Team, a sparse.CSR[T], o ILUTOptions) (p incomplete.Placement[T], err error) {
 	p.Rows, p.Cols, p.ColScale = make([]int32, a.Rows), make([]int32, a.Rows), slices.Repeat([]T{1}, a.Rows)
 	for i := range int32(a.Rows) {
 		p.Rows[i], p.Cols[i] = i, i
 	}
 	paired := a.Pattern()
 	if !o.NoMatching && a.Rows > 0 {
-		match, err := matching.Find(context.Background(), a)
+		match, err := matching.Find(ctx, a)
 		if err != nil {
 			return p, err
 		}
@@ -82,7 +82,7 @@ func placeForILUT[T basalt.Float](team sparse.Team, a sparse.CSR[T], o ILUTOptio
 			paired.Start = append(paired.Start, int32(len(paired.Column)))
 		}
 	}
-	permutation, err := cmp.Or(o.Ordering, MinimumDegree).of(team, paired)
+	permutation, err := ordered(ctx, team, paired, cmp.Or(o.Ordering, basalt.MinimumDegree))
 	partner := slices.Clone(p.Rows)
 	for k, j := range permutation {
 		p.Rows[k], p.Cols[k] = partner[j], j

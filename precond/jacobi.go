@@ -1,9 +1,7 @@
-// Package precond builds preconditioners: operators that apply an approximate
-// inverse of a matrix, for the Precond option of package solve. Any number of
-// goroutines may use one.
 package precond
 
 import (
+	"context"
 	"errors"
 	"math"
 
@@ -12,6 +10,7 @@ import (
 	"github.com/basalt-go/basalt/internal/driver"
 	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/fault"
+	"github.com/basalt-go/basalt/internal/inspect"
 )
 
 // Diagonal is a preconditioner that scales each element. Solvers merge it into
@@ -28,8 +27,11 @@ func Jacobi[T basalt.Float](a basalt.Operator[T]) (*Diagonal[T], error) {
 
 // Update makes m anew, as it was first made, from an a with the first matrix's order and device.
 // If it fails, the old one stays. No other goroutine may use m meanwhile.
-func (m *Diagonal[T]) Update(a basalt.Operator[T]) error {
+func (m *Diagonal[T]) Update(ctx context.Context, a basalt.Operator[T]) error {
 	const op = "precond.Diagonal.Update"
+	if err := inspect.Context(ctx); err != nil {
+		return fault.In(op, err)
+	}
 	fresh, err := m.remade(op, a)
 	if err != nil {
 		return err
@@ -47,10 +49,11 @@ func (m *Diagonal[T]) remade(op string, a basalt.Operator[T]) (*Diagonal[T], err
 	if recipe == nil {
 		return jacobi(op, a)
 	}
-	rows, ok := a.(*basalt.CSR[T])
-	if !ok {
-		return nil, fault.New(errors.ErrUnsupported, "%s: AbsJacobi and NormalJacobi need a CSR, not a %T", op, a)
+	rows, release, err := byRows(a)
+	if err != nil {
+		return nil, fault.In(op, err)
 	}
+	defer release()
 	fresh, err := recipe(op, (*driver.CSR[T])(rows))
 	return (*Diagonal[T])(fresh), err
 }

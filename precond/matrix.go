@@ -1,6 +1,8 @@
 package precond
 
 import (
+	"errors"
+
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/chain"
 	"github.com/basalt-go/basalt/internal/driver"
@@ -27,7 +29,7 @@ func squareOnHost[T basalt.Float](c *driver.Call, a basalt.Operator[T]) (m spars
 		c.Refuse(basalt.ErrInvalid, "the matrix is nil")
 		return m
 	default:
-		c.Refuse(basalt.ErrInvalid, "%T is not a CSR, a CSC or a Dense", a)
+		c.Note(notStored(a))
 		return m
 	}
 	if rows, cols := a.Dims(); rows != cols {
@@ -40,6 +42,27 @@ func squareOnHost[T basalt.Float](c *driver.Call, a basalt.Operator[T]) (m spars
 	c.Span().Add(driver.Work{Sizes: [3]int{m.Rows, m.Cols, len(m.Values)}})
 	c.Note(sparse.CheckFinite(&m))
 	return m
+}
+
+func notStored(a any) error {
+	return fault.New(errors.ErrUnsupported, "it needs the entries of the matrix, and %T has none", a)
+}
+
+// byRows returns a stored matrix as a CSR, which lasts until release. A Dense loses its zeros.
+func byRows[T basalt.Float](a basalt.Operator[T]) (rows *basalt.CSR[T], release func(), err error) {
+	switch a := a.(type) {
+	case nil:
+		return nil, nil, fault.New(basalt.ErrInvalid, "the matrix is nil")
+	case *basalt.CSR[T]:
+		return a, func() {}, nil
+	case *basalt.CSC[T]:
+		rows, err = a.ToCSR()
+	case *basalt.Dense[T]:
+		rows, err = a.ToCSR()
+	default:
+		err = notStored(a)
+	}
+	return rows, rows.Free, err
 }
 
 func transposed[T basalt.Float](c *driver.Call, m sparse.CSR[T]) (t sparse.CSR[T]) {

@@ -1,6 +1,7 @@
 package precond_test
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"testing"
@@ -33,7 +34,7 @@ func must[V any](v V, err error) V {
 var symmetricKinds = map[string]func(*matrix) (preconditioner, error){
 	"ssor": func(a *matrix) (preconditioner, error) { return precond.SSOR(a, nil) },
 	"ilu0": func(a *matrix) (preconditioner, error) {
-		return precond.ILU0(a, &precond.ILUOptions{Ordering: precond.Multicolor})
+		return precond.ILU0(a, &precond.ILU0Options{Ordering: basalt.Multicolor})
 	},
 	"ic0":          func(a *matrix) (preconditioner, error) { return precond.IC0(a, nil) },
 	"block-jacobi": func(a *matrix) (preconditioner, error) { return precond.BlockJacobi(a, nil) },
@@ -99,17 +100,54 @@ func TestDefaultOrderingAvoidsLongChainsOnAGPU(t *testing.T) {
 	for i, c := range []struct {
 		device *basalt.Device
 		coo    *basalt.COO[float64]
-		want   precond.Ordering
-	}{{gpu, mesh, precond.ReverseCuthillMcKee}, {gpu, chain, precond.NaturalOrdering}, {basalt.CPU(), mesh, precond.NaturalOrdering}} {
+		want   basalt.Ordering
+	}{{gpu, mesh, basalt.ReverseCuthillMcKee}, {gpu, chain, basalt.NaturalOrdering}, {basalt.CPU(), mesh, basalt.NaturalOrdering}} {
 		a, x, b := system(t, c.device, c.coo)
-		result := func(o precond.Ordering) []float64 {
-			if err := must(precond.IC0(a, &precond.ICOptions{Ordering: o})).Apply(x, b); err != nil {
+		result := func(o basalt.Ordering) []float64 {
+			if err := must(precond.IC0(a, &precond.IC0Options{Ordering: o})).Apply(x, b); err != nil {
 				t.Fatal(err)
 			}
 			return must(x.ToSlice())
 		}
-		if !slices.Equal(result(precond.AutoOrdering), result(c.want)) {
-			t.Errorf("case %d: the default is not ordering %d", i, c.want)
+		if !slices.Equal(result(basalt.AutoOrdering), result(c.want)) {
+			t.Errorf("case %d: the default is not %s", i, c.want)
+		}
+	}
+}
+
+// expiring ends after it has been asked so many times.
+type expiring struct {
+	context.Context
+	looks *int
+}
+
+func (c expiring) Err() error {
+	if *c.looks--; *c.looks < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestSetUpStopsWhereverTheContextEnds(t *testing.T) {
+	d := basalt.CPU(basalt.Threads(1))
+	a := must(basalt.NewCSR(d, must(gallery.Poisson2D[float64](14))))
+	for name, build := range map[string]func(context.Context) (interface{ Free() }, error){
+		"AMG":  func(ctx context.Context) (interface{ Free() }, error) { return precond.AMG(ctx, a.T(), nil) },
+		"ILUT": func(ctx context.Context) (interface{ Free() }, error) { return precond.ILUT(ctx, a, nil) },
+	} {
+		live := d.Stats().LiveBytes
+		for allowed := 0; ; allowed++ {
+			m, err := build(expiring{context.Background(), new(allowed)})
+			if m.Free(); d.Stats().LiveBytes != live {
+				t.Fatalf("%s leaks after %d looks", name, allowed)
+			}
+			if errors.Is(err, context.Canceled) {
+				continue
+			}
+			if err != nil || allowed < 4 {
+				t.Errorf("%s ends with %v after %d looks", name, err, allowed)
+			}
+			break
 		}
 	}
 }
@@ -117,7 +155,7 @@ func TestDefaultOrderingAvoidsLongChainsOnAGPU(t *testing.T) {
 func TestILUTOnHardMatrices(t *testing.T) {
 	for _, name := range []string{"west0479", "e05r0500", "rajat19", "sherman5", "bayer10", "hangGlider_2", "reorientation_1"} {
 		a, x, b := system(t, basalt.CPU(), must(matio.ReadFile[float64](testenv.Shared(t, "matrices", name+".mtx.gz"), nil)))
-		m := must(precond.ILUT(a, nil))
+		m := must(precond.ILUT(context.Background(), a, nil))
 		if result, err := solve.GMRES(t.Context(), x, a, b, &solve.Options[float64]{Precond: m, MaxIter: 10}); err != nil || m.NNZ() > 4*a.NNZ() {
 			t.Errorf("%s: %d entries for %d, %+v, %v", name, m.NNZ(), a.NNZ(), result, err)
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/driver"
 	"github.com/basalt-go/basalt/internal/elem"
+	"github.com/basalt-go/basalt/internal/fault"
 	"github.com/basalt-go/basalt/internal/hostmem"
 	"github.com/basalt-go/basalt/internal/sparse"
 )
@@ -13,8 +14,8 @@ import (
 // AbsJacobi is [Jacobi] for MINRES, which needs a positive preconditioner: it inverts the
 // magnitudes of the diagonal. Where that has a zero, as in the constraint rows of a saddle-point
 // matrix, it takes the diagonal of an approximate Schur complement. It works on the host.
-func AbsJacobi[T basalt.Float](a *basalt.CSR[T]) (*Diagonal[T], error) {
-	return scaling("precond.AbsJacobi", a, true, func(m sparse.CSR[T], sizes []float64) {
+func AbsJacobi[T basalt.Float](a basalt.Matrix[T]) (*Diagonal[T], error) {
+	return scaling[T]("precond.AbsJacobi", a, true, func(m sparse.CSR[T], sizes []float64) {
 		pattern := m.Pattern()
 		diagonal := func(i int) float64 {
 			if k := pattern.Find(i, i); k >= 0 {
@@ -40,8 +41,8 @@ func AbsJacobi[T basalt.Float](a *basalt.CSR[T]) (*Diagonal[T], error) {
 
 // NormalJacobi is [Jacobi] for LSMR: the inverse of the diagonal of AᵀA + damp², up to a
 // factor. It amounts to scaling the columns of A to equal norms. It works on the host.
-func NormalJacobi[T basalt.Float](a *basalt.CSR[T], damp float64) (*Diagonal[T], error) {
-	return scaling("precond.NormalJacobi", a, false, func(m sparse.CSR[T], sizes []float64) {
+func NormalJacobi[T basalt.Float](a basalt.Matrix[T], damp float64) (*Diagonal[T], error) {
+	return scaling[T]("precond.NormalJacobi", a, false, func(m sparse.CSR[T], sizes []float64) {
 		largest := math.Abs(damp)
 		for _, v := range m.Values {
 			largest = max(largest, math.Abs(float64(v)))
@@ -57,7 +58,12 @@ func NormalJacobi[T basalt.Float](a *basalt.CSR[T], damp float64) (*Diagonal[T],
 }
 
 // scaling inverts a size for each column. An empty one gets the largest of the others.
-func scaling[T basalt.Float](op string, a *basalt.CSR[T], square bool, measure func(m sparse.CSR[T], sizes []float64)) (*Diagonal[T], error) {
+func scaling[T basalt.Float](op string, matrix basalt.Operator[T], square bool, measure func(m sparse.CSR[T], sizes []float64)) (*Diagonal[T], error) {
+	a, release, err := byRows(matrix)
+	if err != nil {
+		return nil, fault.In(op, err)
+	}
+	defer release()
 	c := &driver.Call{Op: op, Kind: driver.SpanSolver}
 	if rows, cols := a.Dims(); square && rows != cols {
 		c.Refuse(basalt.ErrShape, "matrix is %d×%d, not square", rows, cols)
@@ -89,7 +95,7 @@ func scaling[T basalt.Float](op string, a *basalt.CSR[T], square bool, measure f
 		return nil, err
 	}
 	again := func(op string, a *driver.CSR[T]) (*driver.Diagonal[T], error) {
-		m, err := scaling(op, (*basalt.CSR[T])(a), square, measure)
+		m, err := scaling[T](op, (*basalt.CSR[T])(a), square, measure)
 		return (*driver.Diagonal[T])(m), err
 	}
 	return (*Diagonal[T])(driver.NewDiagonal(entries, again)), nil

@@ -1,6 +1,7 @@
 package precond
 
 import (
+	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -9,6 +10,7 @@ import (
 	"github.com/basalt-go/basalt/internal/chain"
 	"github.com/basalt-go/basalt/internal/cpu"
 	"github.com/basalt-go/basalt/internal/driver"
+	"github.com/basalt-go/basalt/internal/inspect"
 	"github.com/basalt-go/basalt/internal/sparse"
 )
 
@@ -26,7 +28,7 @@ type edition[T basalt.Float] struct {
 // has bound the old one keeps it.
 type updatable[T basalt.Float] struct {
 	// build makes an edition, unless the call fails.
-	build    func(c *driver.Call, a basalt.Operator[T]) edition[T]
+	build    func(ctx context.Context, c *driver.Call, a basalt.Operator[T]) edition[T]
 	building sync.Mutex
 	// spares serves editions that run outside their Own.
 	spares driver.Spares[T]
@@ -37,10 +39,12 @@ type updatable[T basalt.Float] struct {
 }
 
 // newUpdatable builds the first edition, and ends the call.
-func newUpdatable[T basalt.Float](c *driver.Call, a basalt.Operator[T], build func(*driver.Call, basalt.Operator[T]) edition[T]) (*driver.Own[T], error) {
+func newUpdatable[T basalt.Float](ctx context.Context, c *driver.Call, a basalt.Operator[T],
+	build func(context.Context, *driver.Call, basalt.Operator[T]) edition[T],
+) (*driver.Own[T], error) {
 	u := &updatable[T]{build: build}
-	if c.Err() == nil {
-		u.current = build(c, a)
+	if c.Note(inspect.Context(ctx)); c.Err() == nil {
+		u.current = build(ctx, c, a)
 	}
 	if err := c.End(); err != nil {
 		return nil, err
@@ -48,19 +52,21 @@ func newUpdatable[T basalt.Float](c *driver.Call, a basalt.Operator[T], build fu
 	return driver.NewOwn[T](u), nil
 }
 
-func update[T basalt.Float](op string, m *driver.Own[T], a basalt.Operator[T]) error {
+func update[T basalt.Float](ctx context.Context, op string, m *driver.Own[T], a basalt.Operator[T]) error {
 	c := driver.Call{Op: op, Kind: driver.SpanSolver}
 	defer c.Abandon()
 	u, ok := m.Routine().(*updatable[T])
 	if !ok {
 		refuseUnmade(&c)
+	}
+	if c.Note(inspect.Context(ctx)); c.Err() != nil {
 		return c.End()
 	}
 	u.building.Lock()
 	defer u.building.Unlock()
 	if u.freed.Load() {
 		c.Refuse(basalt.ErrFreed, "%s has been freed", preconditioner)
-	} else if spare := u.build(&c, a); c.Err() == nil {
+	} else if spare := u.build(ctx, &c, a); c.Err() == nil {
 		u.mutex.Lock()
 		if !u.freed.Load() {
 			u.current, spare = spare, u.current
@@ -116,11 +122,13 @@ type factoring[T basalt.Float] struct {
 
 // newChained is newUpdatable for a preconditioner that factor computes from a stored matrix.
 // All matrices that it is given have one pattern. With fixed set, so have the links.
-func newChained[T basalt.Float](c *driver.Call, a basalt.Matrix[T], fixed bool, factor func(sparse.Team, sparse.CSR[T]) (factoring[T], error)) (*driver.Own[T], error) {
+func newChained[T basalt.Float](ctx context.Context, c *driver.Call, a basalt.Matrix[T], fixed bool,
+	factor func(context.Context, sparse.Team, sparse.CSR[T]) (factoring[T], error),
+) (*driver.Own[T], error) {
 	var pattern *sparse.Pattern
 	var device *driver.Device
 	var plans []driver.SweepPlan
-	return newUpdatable(c, a, func(c *driver.Call, a basalt.Operator[T]) (e edition[T]) {
+	return newUpdatable(ctx, c, a, func(ctx context.Context, c *driver.Call, a basalt.Operator[T]) (e edition[T]) {
 		m := squareOnHost(c, a)
 		if device != nil && c.Device() != device {
 			c.Refuse(basalt.ErrDeviceMismatch, "the matrix is on a different device from the preconditioner")
@@ -134,7 +142,7 @@ func newChained[T basalt.Float](c *driver.Call, a basalt.Matrix[T], fixed bool, 
 		}
 		h, done := cpu.Beside[T](c.Device())
 		defer done()
-		f, err := factor(h.Team, m)
+		f, err := factor(ctx, h.Team, m)
 		if c.Note(err); err != nil {
 			return e
 		}

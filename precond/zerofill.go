@@ -2,6 +2,7 @@ package precond
 
 import (
 	"cmp"
+	"context"
 	"math"
 
 	"github.com/basalt-go/basalt"
@@ -14,7 +15,7 @@ import (
 type SOROptions struct {
 	// Omega is the relaxation factor ω, above 0 and below 2. The default is 1, Gauss-Seidel.
 	Omega    float64
-	Ordering Ordering
+	Ordering basalt.Ordering
 }
 
 // SOR returns the forward sweep of successive over-relaxation: M = D/ω + L, where D is the
@@ -42,14 +43,14 @@ func relaxation[T basalt.Float](op string, a basalt.Matrix[T], opts *SOROptions,
 	})
 }
 
-// ILUOptions adjusts [ILU0]. A nil pointer selects the defaults.
-type ILUOptions struct {
-	Ordering Ordering
+// ILU0Options adjusts [ILU0]. A nil pointer selects the defaults.
+type ILU0Options struct {
+	Ordering basalt.Ordering
 }
 
 // ILU0 returns the incomplete LU factors without fill: M = L·U equals a wherever a has an
 // entry, and on the diagonal. It does not pivot; where it fails, [ILUT] may not.
-func ILU0[T basalt.Float](a basalt.Matrix[T], opts *ILUOptions) (*Factored[T], error) {
+func ILU0[T basalt.Float](a basalt.Matrix[T], opts *ILU0Options) (*Factored[T], error) {
 	c := driver.Call{Op: "precond.ILU0", Kind: driver.SpanSolver}
 	return withoutFill(&c, a, orZero(opts).Ordering, false, bothParts, func(team sparse.Team, r *incomplete.Arrangement, values []T) (sparse.CSR[T], float64, error) {
 		m, err := incomplete.ILU0(team, r, values)
@@ -57,20 +58,20 @@ func ILU0[T basalt.Float](a basalt.Matrix[T], opts *ILUOptions) (*Factored[T], e
 	})
 }
 
-// ICOptions adjusts [IC0]. A nil pointer selects the defaults.
-type ICOptions struct {
+// IC0Options adjusts [IC0]. A nil pointer selects the defaults.
+type IC0Options struct {
 	// Shift is the first shift to try.
 	Shift float64
 	// NoRetry makes a pivot that is not positive an error, instead of the cause of a larger shift.
 	NoRetry  bool
-	Ordering Ordering
+	Ordering basalt.Ordering
 }
 
 // IC0 returns the incomplete Cholesky factors without fill of a symmetric positive definite
 // matrix, of which both triangles are stored: M = L·D·Lᵀ equals a + s·diag(a) wherever a has
 // an entry. The shift s doubles, from 2⁻¹⁰, until all pivots are positive; [Factored.Shift]
 // reports it. So M is positive definite, even for some matrices that are not.
-func IC0[T basalt.Float](a basalt.Matrix[T], opts *ICOptions) (*Factored[T], error) {
+func IC0[T basalt.Float](a basalt.Matrix[T], opts *IC0Options) (*Factored[T], error) {
 	c, o := driver.Call{Op: "precond.IC0", Kind: driver.SpanSolver}, orZero(opts)
 	if !(o.Shift >= 0 && o.Shift <= math.MaxFloat32) {
 		c.Refuse(basalt.ErrInvalid, "Shift is %v, not a finite number from 0 up", o.Shift)
@@ -83,23 +84,24 @@ func IC0[T basalt.Float](a basalt.Matrix[T], opts *ICOptions) (*Factored[T], err
 var bothParts = []driver.Use{driver.ForUnitLower, driver.ForUpper}
 
 // withoutFill returns the preconditioner that solves with parts of what factor returns, beside a shift.
-func withoutFill[T basalt.Float](c *driver.Call, a basalt.Matrix[T], ordering Ordering, symmetric bool, parts []driver.Use,
+func withoutFill[T basalt.Float](c *driver.Call, a basalt.Matrix[T], ordering basalt.Ordering, symmetric bool, parts []driver.Use,
 	factor func(sparse.Team, *incomplete.Arrangement, []T) (sparse.CSR[T], float64, error),
 ) (*Factored[T], error) {
-	ordering.check(c)
+	checkOrdering(c, ordering)
 	var r *incomplete.Arrangement
-	own, err := newChained(c, a, true, func(team sparse.Team, a sparse.CSR[T]) (f factoring[T], err error) {
+	own, err := newChained(context.Background(), c, a, true, func(ctx context.Context, team sparse.Team, a sparse.CSR[T]) (f factoring[T], err error) {
 		exactly := false
 		if symmetric {
 			exactly, err = requireSymmetry(a)
 		}
 		if err == nil && r == nil {
 			var permutation []int32
-			order := ordering.of
-			if ordering == AutoOrdering && !c.Device().Info().Host {
-				order = withoutLongChains
+			if ordering == basalt.AutoOrdering && !c.Device().Info().Host {
+				permutation, err = withoutLongChains(ctx, team, a.Pattern())
+			} else {
+				permutation, err = ordered(ctx, team, a.Pattern(), ordering)
 			}
-			if permutation, err = order(team, a.Pattern()); err == nil {
+			if err == nil {
 				r, err = incomplete.Arrange(team, a.Pattern(), permutation, symmetric && !exactly)
 			}
 		}

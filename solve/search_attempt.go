@@ -173,11 +173,11 @@ func (s *search[T]) preconditioner(rung *plan.Rung) (inverse[T], error) {
 	case rung.Precond == plan.ILU0:
 		return made(precond.ILU0(a, nil))
 	case rung.Precond == plan.ILUT:
-		return made(precond.ILUT(a, nil))
+		return made(precond.ILUT(s.ctx, a, nil))
 	case rung.Precond == plan.IC0:
 		return made(precond.IC0(a, nil))
 	}
-	return made(precond.AMG(a, &precond.AMGOptions[T]{BlockSize: s.request.Block}))
+	return made(precond.AMG(s.ctx, a, &precond.AMGOptions[T]{BlockSize: s.request.Block}))
 }
 
 func (s *search[T]) needsEntries(name string) error {

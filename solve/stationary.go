@@ -38,7 +38,7 @@ func SOR[T basalt.Float](ctx context.Context, x *basalt.Vector[T], a basalt.Oper
 		if !ok {
 			return nil, 0, fault.New(errors.ErrUnsupported, "it needs the entries of the matrix, and %T has none", a)
 		}
-		m, err := precond.SOR(stored, &precond.SOROptions{Omega: omega, Ordering: precond.NaturalOrdering})
+		m, err := precond.SOR(stored, &precond.SOROptions{Omega: omega, Ordering: basalt.NaturalOrdering})
 		return m, 1, err
 	})
 }

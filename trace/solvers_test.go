@@ -87,7 +87,7 @@ func TestSpansWithinSolvers(t *testing.T) {
 			succeed(t, x.Fill(0), errorOf(solve.CG(t.Context(), x, a, b, &solve.Options[float64]{Precond: m})))
 		}
 		// What is built and used before a trace must show in it too.
-		early := []basalt.Operator[float64]{must(precond.SSOR(a, nil)), must(precond.AMG(a, nil)), must(precond.Chebyshev(a, nil))}
+		early := []basalt.Operator[float64]{must(precond.SSOR(a, nil)), must(precond.AMG(t.Context(), a, nil)), must(precond.Chebyshev(a, nil))}
 		for _, m := range early {
 			cg(a, m)
 		}
@@ -101,7 +101,7 @@ func TestSpansWithinSolvers(t *testing.T) {
 			{func() { cg(a, early[1]) }, []string{applying + "enter cycle", applying + "sparse stage"}},
 			{func() { cg(a, early[2]) }, []string{applying + "sparse stage"}},
 			{func() { cg(struct{ basalt.Operator[float64] }{a}, nil) }, []string{"/solve.CG/iterations/apply matrix/basalt.CSR.Apply"}},
-			{func() { must(precond.IC0(a, nil)); must(precond.AMG(a, nil)); must(precond.Jacobi(a)) },
+			{func() { must(precond.IC0(a, nil)); must(precond.AMG(t.Context(), a, nil)); must(precond.Jacobi(a)) },
 				[]string{"/precond.IC0/pack triangle", "/precond.AMG/", "/precond.Jacobi/basalt.CSR.Diagonal"}},
 			{func() { must(factor.NewLU(square, nil)); succeed(t, eigen.Symmetric(values, nil, square, nil)) },
 				[]string{"/factor.NewLU/dense LU", "/eigen.Symmetric/dense eigenvalues"}},

@@ -65,17 +65,17 @@ func checkSparseSolves[T basalt.Float](t *testing.T, gpu *basalt.Device) {
 	}
 	b := must(basalt.NewVector[T](gpu, len(ramp)))
 	must(0, a.Apply(b, must(basalt.VectorOf(gpu, ramp))))
-	cholesky := must(factor.SparseCholesky(t.Context(), a, vendorsFactors))
-	want, _ := must(factor.SparseCholesky(t.Context(), a, nil)).LogDet()
+	cholesky := must(factor.NewSparseCholesky(t.Context(), a, vendorsFactors))
+	want, _ := must(factor.NewSparseCholesky(t.Context(), a, nil)).LogDet()
 	if got, sign := cholesky.LogDet(); !(math.Abs(got/want-1) < 100*elem.Epsilon[T]()) || sign != 1 {
 		t.Errorf("LogDet gives %v and %d, want %v", got, sign, want)
 	}
-	for _, f := range []*factor.Sparse[T]{cholesky, must(factor.SparseQR(t.Context(), a, vendorsFactors))} {
+	for _, f := range []*factor.Sparse[T]{cholesky, must(factor.NewSparseQR(t.Context(), a, vendorsFactors))} {
 		expect(f, must(b.ToSlice()), func(i int) float64 { return float64(i + 1) })
 	}
 
 	const s = 0x1p-90
-	line := must(factor.SparseQR(t.Context(), sparseOf(gpu, []T{s, 0}, []T{0, 0}, []T{s, 1}, []T{s, 2}), vendorsFactors))
+	line := must(factor.NewSparseQR(t.Context(), sparseOf(gpu, []T{s, 0}, []T{0, 0}, []T{s, 1}, []T{s, 2}), vendorsFactors))
 	if err := line.ApplyTrans(b.Slice(0, 4), b.Slice(4, 6)); !errors.Is(err, errors.ErrUnsupported) {
 		t.Errorf("the transpose: got %v, want ErrUnsupported", err)
 	}
@@ -102,7 +102,7 @@ func TestSparseCuSOLVERNamesThePivot(t *testing.T) {
 		{factor.MethodQR, rows{{1, 2, 0}, {0, 0, 1}, {0, 0, 1}}, basalt.ErrSingular, 1},
 	} {
 		a := sparseOf(gpu, c.a...)
-		analysis := must(factor.Analyze(t.Context(), a, c.method, &factor.SparseOptions{Library: factor.VendorLibrary, Ordering: factor.NaturalOrdering}))
+		analysis := must(factor.Analyze(t.Context(), a, c.method, &factor.SparseOptions{Library: factor.VendorLibrary, Ordering: basalt.NaturalOrdering}))
 		_, err := analysis.Factor(t.Context(), a)
 		if pivot, ok := errors.AsType[*basalt.PivotError](err); !ok || !errors.Is(err, c.kind) || pivot.Index != c.index {
 			t.Errorf("%+v: got %v", c, err)

@@ -33,7 +33,7 @@ type eigsReport struct {
 
 // take leaves the values nil only if the search has failed.
 func (r *eigsReport) take(result eigen.Result) {
-	r.Method, r.Converged, r.Reason, r.Iterations = result.Method, result.Converged, result.Reason, result.Iterations
+	r.Method, r.Converged, r.Reason, r.Iterations = result.Choice.Why, result.Converged, result.Reason, result.Iterations
 	if result.Reason != solve.Failed {
 		r.Values, r.Residuals = append([]float64{}, result.Values...), append([]float64{}, result.Residuals...)
 	}

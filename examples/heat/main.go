@@ -48,11 +48,11 @@ func (p plate) assemble(m *basalt.COO[float64], u []float64) {
 
 // advance overwrites the temperatures u with those after some steps.
 func (p plate) advance(dev *basalt.Device, u []float64, steps int) error {
-	triplets := basalt.NewCOO[float64](len(u), len(u))
+	ctx, triplets := context.Background(), basalt.NewCOO[float64](len(u), len(u))
 	p.assemble(triplets, u)
 	a, errA := basalt.NewCSR(dev, triplets)
 	assembly, errAssembly := basalt.NewAssembly(a, triplets)
-	m, errM := precond.AMG(a, nil)
+	m, errM := precond.AMG(ctx, a, nil)
 	x, errX := basalt.VectorOf(dev, u)
 	b, errB := basalt.NewVector[float64](dev, len(u))
 	if err := cmp.Or(errA, errAssembly, errM, errX, errB); err != nil {
@@ -61,10 +61,10 @@ func (p plate) advance(dev *basalt.Device, u []float64, steps int) error {
 	opts := &solve.Options[float64]{Precond: m, Workspace: new(solve.Workspace[float64])}
 	for range steps {
 		p.assemble(triplets, u)
-		if err := cmp.Or(assembly.RefillFrom(triplets), m.Update(a), blas.Copy(b, x)); err != nil {
+		if err := cmp.Or(assembly.RefillFrom(triplets), m.Update(ctx, a), blas.Copy(b, x)); err != nil {
 			return err
 		}
-		if _, err := solve.CG(context.Background(), x, a, b, opts); err != nil { // from the last temperatures
+		if _, err := solve.CG(ctx, x, a, b, opts); err != nil { // from the last temperatures
 			return err
 		}
 		if err := x.CopyTo(u); err != nil {

@@ -30,7 +30,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%s, %d iterations on %s\n", result.Method, result.Iterations, dev)
+	fmt.Printf("%s, %d iterations on %s\n", result.Choice.Why, result.Iterations, dev)
 	for j, value := range result.Values {
 		fmt.Printf("mode %d: frequency %.5f\n", j+1, math.Sqrt(value)/(2*math.Pi))
 	}

@@ -59,16 +59,16 @@ func TestThreadsChangeNoBit(t *testing.T) {
 	for spec, opts := range map[string]*options{
 		"poisson2d:365":  nil, // has two slabs
 		"powerlaw:5000":  nil,
-		"elasticity3d:8": {BlockSize: 3, NearNull: must(gallery.RigidBodyModes[float64](8))},
+		"elasticity3d:8": {BlockSize: 3, NearNull: must(gallery.RigidBodyModes[float64](basalt.CPU(), 8))},
 	} {
 		coo := must(gallery.Named[float64](spec))
 		results := func(threads int) []float64 {
 			d := (*basalt.Device)(driver.NewDevice(cpu.New(kernel.Best(), threads)))
 			defer func() { succeed(t, d.Close()) }()
 			a := must(basalt.NewCSR(d, coo))
-			m := must(precond.AMG(a, opts))
+			m := must(precond.AMG(t.Context(), a, opts))
 			x, b := system(t, a)
-			succeed(t, errors.Join(m.Apply(x, b), m.Update(varied(a, 0.01)), m.Apply(b, x)))
+			succeed(t, errors.Join(m.Apply(x, b), m.Update(t.Context(), varied(a, 0.01)), m.Apply(b, x)))
 			return must(b.ToSlice())
 		}
 		if !slices.Equal(results(1), results(5)) {
@@ -80,7 +80,7 @@ func TestThreadsChangeNoBit(t *testing.T) {
 func TestIterationsAllocateNothing(t *testing.T) {
 	a := must(basalt.NewCSR(basalt.CPU(), must(gallery.Poisson2D[float64](40))))
 	x, b := system(t, a)
-	m, workspace := must(precond.AMG(a, nil)), new(solve.Workspace[float64])
+	m, workspace := must(precond.AMG(t.Context(), a, nil)), new(solve.Workspace[float64])
 	allocations := func(iterations int) float64 {
 		return testing.AllocsPerRun(3, func() {
 			succeed(t, x.Fill(0))
@@ -101,7 +101,7 @@ func TestIterationsAllocateNothing(t *testing.T) {
 func TestCyclesStayOnTheDevice(t *testing.T) {
 	d, backend := fake.Open(1 << 24)
 	a := must(basalt.NewCSR(d, must(gallery.Poisson2D[float64](40))))
-	m := must(precond.AMG(a, nil))
+	m := must(precond.AMG(t.Context(), a, nil))
 	x, b := system(t, a)
 	must(solve.CG(t.Context(), x, a, b, &solve.Options[float64]{Precond: m, RelTol: 1e-13}))
 	succeed(t, m.Apply(x, b))
@@ -121,10 +121,10 @@ func TestFaults(t *testing.T) {
 	live := d.Stats().LiveBytes
 	for call, failed := 0, true; failed; call++ {
 		backend.FailCalls(call, 1)
-		m, err := precond.AMG(a, &options{CoarsestRows: 5})
+		m, err := precond.AMG(t.Context(), a, &options{CoarsestRows: 5})
 		for _, next := range updates {
 			if err == nil {
-				err = m.Update(next)
+				err = m.Update(t.Context(), next)
 			}
 		}
 		backend.FailCalls(0, 0)
@@ -132,7 +132,7 @@ func TestFaults(t *testing.T) {
 			t.Fatalf("failing call %d: %v", call, err)
 		}
 		if m != nil {
-			succeed(t, errors.Join(m.Apply(x, b), m.Update(a), m.Apply(x, b), d.Sync()))
+			succeed(t, errors.Join(m.Apply(x, b), m.Update(t.Context(), a), m.Apply(x, b), d.Sync()))
 		}
 		if m.Free(); d.Stats().LiveBytes != live {
 			t.Fatalf("failing call %d: %d live bytes became %d", call, live, d.Stats().LiveBytes)
@@ -145,7 +145,7 @@ func TestIllConditionedMatrices(t *testing.T) {
 		a := must(basalt.NewCSR(basalt.CPU(), must(matio.ReadFile[float64](testenv.Shared(t, "matrices", name+".mtx.gz"), nil))))
 		iterations := func(opts *options) int {
 			x, b := system(t, a)
-			return must(solve.CG(t.Context(), x, a, b, &solve.Options[float64]{Precond: must(precond.AMG(a, opts))})).Iterations
+			return must(solve.CG(t.Context(), x, a, b, &solve.Options[float64]{Precond: must(precond.AMG(t.Context(), a, opts))})).Iterations
 		}
 		if got, full := iterations(nil), iterations(&options{FullPrecision: true}); got > most || got > full+full/20 {
 			t.Errorf("%s: %d iterations, and %d in full precision", name, got, full)

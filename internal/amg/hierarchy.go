@@ -3,6 +3,8 @@
 package amg
 
 import (
+	"cmp"
+	"context"
 	"math"
 
 	"github.com/basalt-go/basalt/internal/elem"
@@ -68,7 +70,7 @@ func (h *hierarchy) centre(s survey) {
 }
 
 // newHierarchy builds the levels of a, which is not empty.
-func newHierarchy(team sparse.Team, a operator, settings Settings, noise float64) (*hierarchy, error) {
+func newHierarchy(ctx context.Context, team sparse.Team, a operator, settings Settings, noise float64) (*hierarchy, error) {
 	h := &hierarchy{Settings: settings, noise: noise, levels: []*level{{}}}
 	s, err := h.admit(team, a)
 	if err != nil {
@@ -89,7 +91,7 @@ func newHierarchy(team sparse.Team, a operator, settings Settings, noise float64
 			break
 		}
 		budget := max(min(room, int(mostGrowth*float64(len(l.a.Values)))), h.CoarsestRows*h.CoarsestRows)
-		next, nextModes, err := h.coarsen(team, l, g, m, budget)
+		next, nextModes, err := h.coarsen(ctx, team, l, g, m, budget)
 		if err == nil && next != nil {
 			next.mass = array[float64](next.a.Rows)
 			err = h.measureNext(team, l, next)
@@ -109,13 +111,13 @@ func newHierarchy(team sparse.Team, a operator, settings Settings, noise float64
 }
 
 // coarsen sets the transfers of l and returns the next level, or nil if coarsening has stalled.
-func (h *hierarchy) coarsen(team sparse.Team, l *level, g *graph, m *modes, budget int) (next *level, nextModes *modes, err error) {
+func (h *hierarchy) coarsen(ctx context.Context, team sparse.Team, l *level, g *graph, m *modes, budget int) (next *level, nextModes *modes, err error) {
 	unknowns, widest := 1, width
 	if m != nil {
 		unknowns, widest = m.count, modalWidth
 	}
 	// Each entry of a transfer or of the next level exists three times at most.
-	if err := hostmem.Check(l.a.Rows*(1+widest/2)*unknowns+budget, 24); err != nil {
+	if err := cmp.Or(context.Cause(ctx), hostmem.Check(l.a.Rows*(1+widest/2)*unknowns+budget, 24)); err != nil {
 		return nil, nil, err
 	}
 	if m != nil {
@@ -126,8 +128,8 @@ func (h *hierarchy) coarsen(team sparse.Team, l *level, g *graph, m *modes, budg
 	if stalled(count) {
 		of, count = g.aggregate(team, 0)
 	}
-	if count == 0 || stalled(count) {
-		return nil, nil, nil
+	if count == 0 || stalled(count) || ctx.Err() != nil {
+		return nil, nil, context.Cause(ctx)
 	}
 	var inverses []float64
 	if m != nil {
@@ -140,7 +142,9 @@ func (h *hierarchy) coarsen(team sparse.Team, l *level, g *graph, m *modes, budg
 		} else {
 			l.p, fits = l.modalProlongator(team, g, m, inverses, of, count, width)
 		}
-		if !fits {
+		if ctx.Err() != nil {
+			return nil, nil, context.Cause(ctx)
+		} else if !fits {
 			continue
 		}
 		if l.r = transpose(team, &l.p); width == 1 {

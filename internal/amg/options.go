@@ -2,17 +2,18 @@ package amg
 
 import (
 	"cmp"
-	"math"
 
+	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/driver"
 	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/fault"
+	"github.com/basalt-go/basalt/internal/hostmem"
 )
 
 // Options converts from precond.AMGOptions, which documents the fields.
 type Options[T elem.Float] struct {
 	BlockSize     int
-	NearNull      [][]T
+	NearNull      *basalt.Dense[T]
 	Threshold     float64
 	Degree        int
 	CoarsestRows  int
@@ -46,27 +47,39 @@ func (o *Options[T]) Settings(c *driver.Call, rows int) Settings {
 		CoarsestRows: count("CoarsestRows", o.CoarsestRows, 150, mostCoarsest),
 		Threshold:    cmp.Or(o.Threshold, 0.08), FullPrecision: o.FullPrecision,
 	}
-	count("the number of NearNull vectors", len(o.NearNull), 0, mostVectors)
 	if !(s.Threshold > 0 && s.Threshold < 1) {
 		c.Refuse(fault.ErrInvalid, "Threshold is %g; it must lie from 0 to below 1", s.Threshold)
 	}
 	if rows%s.BlockSize != 0 {
 		c.Refuse(fault.ErrShape, "the matrix has %d rows, which is no multiple of the BlockSize %d", rows, s.BlockSize)
 	}
-	for k, vector := range o.NearNull {
-		if len(vector) != rows {
-			c.Refuse(fault.ErrShape, "the matrix has %d rows, NearNull[%d] has %d elements", rows, k, len(vector))
+	if o.NearNull != nil {
+		length, vectors := o.NearNull.Dims()
+		if count("the number of columns in NearNull", vectors, 0, mostVectors); length != rows {
+			c.Refuse(fault.ErrShape, "the matrix has %d rows, and NearNull has %d", rows, length)
 		}
-		if c.Err() != nil {
-			break
-		}
-		wide := make([]float64, rows)
-		for i, v := range vector {
-			if wide[i] = float64(v); !(math.Abs(wide[i]) <= math.MaxFloat64) {
-				c.Refuse(fault.ErrInvalid, "NearNull[%d][%d] is %g", k, i, v)
-			}
-		}
-		s.NearNull = append(s.NearNull, wide)
+		s.NearNull = finiteColumns(c, o.NearNull)
 	}
 	return s
+}
+
+// finiteColumns does nothing once the call has failed.
+func finiteColumns[T elem.Float](c *driver.Call, nearNull *basalt.Dense[T]) (columns [][]float64) {
+	if c.Err() != nil {
+		return nil
+	}
+	entries, err := nearNull.ToSlice()
+	c.Note(fault.In("NearNull", err))
+	rows, cols := nearNull.Dims()
+	for k := 0; k < cols && c.Err() == nil; k++ {
+		column, err := hostmem.Make[float64](rows)
+		c.Note(err)
+		for i := range column {
+			if column[i] = float64(entries[i*cols+k]); !elem.IsFinite(column[i]) {
+				c.Refuse(fault.ErrInvalid, "element (%d, %d) of NearNull is %g", i, k, column[i])
+			}
+		}
+		columns = append(columns, column)
+	}
+	return columns
 }

@@ -1,6 +1,7 @@
 package amg
 
 import (
+	"context"
 	"sync"
 
 	"github.com/basalt-go/basalt/internal/cpu"
@@ -27,7 +28,7 @@ type Report struct {
 type Routine[T elem.Float] interface {
 	driver.Routine[T]
 	// Update makes the cycle that of a. After an error, which it notes in c, it is as it was.
-	Update(c *driver.Call, a *driver.CSR[T])
+	Update(ctx context.Context, c *driver.Call, a *driver.CSR[T])
 	// Report describes the hierarchy. Its levels are shared.
 	Report() Report
 }
@@ -50,23 +51,23 @@ type routine[T elem.Float] struct {
 }
 
 // New builds the cycle of a, which c has read and which is square. It notes an error in c.
-func New[T elem.Float](c *driver.Call, a *driver.CSR[T], settings Settings) Routine[T] {
-	return elem.Pick[func(*driver.Call, *driver.CSR[T], Settings) Routine[T]](constructors())(c, a, settings)
+func New[T elem.Float](ctx context.Context, c *driver.Call, a *driver.CSR[T], settings Settings) Routine[T] {
+	return elem.Pick[func(context.Context, *driver.Call, *driver.CSR[T], Settings) Routine[T]](constructors())(ctx, c, a, settings)
 }
 
 //go:noinline
 func constructors() (single, double any) { return newRoutine[float32], newRoutine[float64] }
 
-func newRoutine[T elem.Float](c *driver.Call, a *driver.CSR[T], settings Settings) Routine[T] {
+func newRoutine[T elem.Float](ctx context.Context, c *driver.Call, a *driver.CSR[T], settings Settings) Routine[T] {
 	rows, _ := a.Dims()
 	r := &routine[T]{rows: rows, device: c.Device(), settings: settings}
-	if r.Update(c, a); c.Err() != nil {
+	if r.Update(ctx, c, a); c.Err() != nil {
 		r.Free()
 	}
 	return r
 }
 
-func (r *routine[T]) Update(c *driver.Call, a *driver.CSR[T]) {
+func (r *routine[T]) Update(ctx context.Context, c *driver.Call, a *driver.CSR[T]) {
 	r.updating.Lock()
 	defer r.updating.Unlock()
 	rows := driver.ReadRows(c, "the matrix", a)
@@ -91,7 +92,7 @@ func (r *routine[T]) Update(c *driver.Call, a *driver.CSR[T]) {
 	beside, done := cpu.Beside[T](r.device)
 	defer done()
 	if matrix := r.download(c, beside.Team, rows); c.Err() == nil {
-		c.Note(r.rebuild(beside.Team, a, matrix))
+		c.Note(r.rebuild(ctx, beside.Team, a, matrix))
 	}
 }
 
@@ -131,7 +132,7 @@ func onHost[E elem.Element](c *driver.Call, team sparse.Team, src driver.Span[E]
 // the matrix in float32, and from that of the transfers in float64.
 func noiseOf[T elem.Float]() float64 { return max(elem.Epsilon[T]()/2, 1e-14) }
 
-func (r *routine[T]) rebuild(team sparse.Team, a *driver.CSR[T], matrix operator) (err error) {
+func (r *routine[T]) rebuild(ctx context.Context, team sparse.Team, a *driver.CSR[T], matrix operator) (err error) {
 	h, kept := r.host, KeptNothing
 	if old := h; old != nil {
 		defer func() {
@@ -145,7 +146,7 @@ func (r *routine[T]) rebuild(team sparse.Team, a *driver.CSR[T], matrix operator
 		}
 	}
 	if kept == KeptNothing {
-		if h, err = newHierarchy(team, matrix, r.settings, noiseOf[T]()); err != nil {
+		if h, err = newHierarchy(ctx, team, matrix, r.settings, noiseOf[T]()); err != nil {
 			return err
 		}
 		defer h.forgetValues()

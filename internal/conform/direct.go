@@ -72,8 +72,8 @@ func (m *matrix[T]) transposed() *matrix[T] {
 
 func trySparse[T basalt.Float](t *trial, a *basalt.CSR[T], method factor.Method, opts factor.SparseOptions) (*factor.Sparse[T], error) {
 	build := map[factor.Method]func(context.Context, *basalt.CSR[T], *factor.SparseOptions) (*factor.Sparse[T], error){
-		factor.MethodCholesky: factor.SparseCholesky[T], factor.MethodLDL: factor.SparseLDL[T],
-		factor.MethodLU: factor.SparseLU[T], factor.MethodQR: factor.SparseQR[T],
+		factor.MethodCholesky: factor.NewSparseCholesky[T], factor.MethodLDL: factor.NewSparseLDL[T],
+		factor.MethodLU: factor.NewSparseLU[T], factor.MethodQR: factor.NewSparseQR[T],
 	}[method]
 	f, err := build(context.Background(), a, &opts)
 	t.later(f.Free)
@@ -125,7 +125,7 @@ func directCases[T basalt.Float](cases *caseList[T]) {
 	})
 	addForSparseMethods(cases, "orderings", func(t *trial, method factor.Method) {
 		m := directMatrix[T](method, 12)
-		for _, ordering := range []factor.Ordering{factor.MinimumDegree, factor.NestedDissection, factor.ReverseCuthillMcKee, factor.NaturalOrdering} {
+		for _, ordering := range []basalt.Ordering{basalt.MinimumDegree, basalt.NestedDissection, basalt.ReverseCuthillMcKee, basalt.NaturalOrdering} {
 			t.step(ordering.String(), func() {
 				expectSolves(t, m, sparseFactors(t, m, method, factor.SparseOptions{Ordering: ordering, Refinements: -1}).Apply, aligned, 3000)
 			})

@@ -75,9 +75,9 @@ func directEdgeCases[T basalt.Float](cases *caseList[T]) {
 			}
 		}
 		ldl := sparseFactors(t, m, factor.MethodLDL, defaults)
-		above, below, err := ldl.Inertia()
+		inertia, err := ldl.Inertia()
 		t.ok(err)
-		t.expect(above == n-negative && below == negative, "inertia %d and %d, want %d negative", above, below, negative)
+		t.expect(inertia == factor.Inertia{Positive: n - negative, Negative: negative}, "the inertia is %+v, want %d negative", inertia, negative)
 		for _, f := range []*factor.Sparse[T]{ldl, sparseFactors(t, m, factor.MethodLU, defaults)} {
 			got, sign := f.LogDet()
 			t.expect(math.Abs(got-logDet) < 1e-3 && sign == 1-negative%2*2, "log |det| is %v with sign %d, want %v", got, sign, logDet)

@@ -25,8 +25,9 @@ func factorEdgeCases[T basalt.Float](cases *caseList[T]) {
 	cases.add("factor/ldl/inertia", func(t *trial) {
 		for negative, a := range []table{squareTable(2, 1, 1, 2), squareTable(0, 1, 1, 0), squareTable(0, 0, 3, 0, -1, 0, 3, 0, 0)} {
 			f := factorTable[T](t, byLDL, a).(*factor.LDL[T])
-			above, below := f.Inertia()
-			t.expect(above == a.rows-negative && below == negative, "the inertia of %v is %d, %d", a.data, above, below)
+			inertia, err := f.Inertia()
+			t.ok(err)
+			t.expect(inertia == factor.Inertia{Positive: a.rows - negative, Negative: negative}, "the inertia of %v is %+v", a.data, inertia)
 			checkLogDet(t, f, math.Log([...]float64{3, 1, 9}[negative]), 1-negative%2*2)
 		}
 	})

@@ -80,11 +80,11 @@ func fewPairsCases[T basalt.Float](cases *caseList[T]) {
 	cases.add("eigs/auto/dense", func(t *trial) {
 		p, values := stringProblem[T](t, 20, 3, 1, 1)
 		r := p.finds(1, values[17:]...)(p.auto(opaque[T](p.a), eigen.Options[T]{Which: eigen.Largest}))
-		t.expect(r.Method == "the dense solver", "the method is %q", r.Method)
+		t.expect(r.Choice.Method == "dense", "the choice is %+v", r.Choice)
 	})
 	cases.add("eigs/auto/large/factors", func(t *trial) {
 		p, values := poissonProblem[T](t, 15, 3)
 		r := p.finds(1, values[:3]...)(p.auto(p.a, defaults))
-		t.expect(r.Method == "LOBPCG with sparse factors", "the method is %q", r.Method)
+		t.expect(r.Choice.Why == "LOBPCG with sparse factors", "the choice is %+v", r.Choice)
 	})
 }

@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"context"
 	"errors"
 	"math"
 	"strings"
@@ -28,7 +29,7 @@ func multigridCases[T basalt.Float](cases *caseList[T]) {
 }
 
 func multigrid[T basalt.Float](t *trial, a *basalt.CSR[T], opts precond.AMGOptions[T]) *precond.Multigrid[T] {
-	m, err := precond.AMG(a, &opts)
+	m, err := precond.AMG(context.Background(), a, &opts)
 	t.ok(err)
 	t.later(m.Free)
 	return m
@@ -77,7 +78,7 @@ func checkMultigridAdjoint[T basalt.Float](t *trial) {
 	}{
 		{"mesh:600", precond.AMGOptions[T]{CoarsestRows: 10}},
 		{"elasticity3d:4", rigidModes[T](4)(t)},
-		{"poisson2d:15", precond.AMGOptions[T]{NearNull: [][]T{make([]T, 225), reals[T](t, 225)}}},
+		{"poisson2d:15", precond.AMGOptions[T]{NearNull: columnsOf(t, make([]T, 225), reals[T](t, 225))}},
 		{"convection3d:8", precond.AMGOptions[T]{CoarsestRows: 20, Degree: 3}},
 		{"convection3d:3", precond.AMGOptions[T]{}},
 		{"band:300", precond.AMGOptions[T]{Degree: 1}},
@@ -169,7 +170,7 @@ func checkMultigridUpdate[T basalt.Float](t *trial) {
 	} {
 		t.step(c.name, func() {
 			p := consistentSystem(t, c.matrix)
-			t.ok(m.Update(p.a))
+			t.ok(m.Update(context.Background(), p.a))
 			h := m.Hierarchy()
 			t.expect(h.KeptTransfers == c.transfers && h.KeptLevels == c.levels, "kept the transfers: %v, the levels: %v", h.KeptTransfers, h.KeptLevels)
 			got, fresh := p.iterationsWith(m, false), p.iterationsWith(multigrid(t, p.a, precond.AMGOptions[T]{}), false)
@@ -178,11 +179,11 @@ func checkMultigridUpdate[T basalt.Float](t *trial) {
 	}
 	x := reals[T](t, first.Rows)
 	before := cycled(t, m.Apply, x, aligned)
-	t.refused(m.Update(first.scaled(0).upload(t)), basalt.ErrSingular)
-	t.refused(m.Update(first.shifted(T(math.NaN())).upload(t)), basalt.ErrInvalid)
-	t.refused(m.Update(secondDifference[T](first.Rows).upload(t)), basalt.ErrShape)
-	t.refused(m.Update(nil), basalt.ErrInvalid)
-	t.refused(m.Update(on(t, t.secondDevice(), func() *basalt.CSR[T] { return first.upload(t) })), basalt.ErrDeviceMismatch)
+	t.refused(m.Update(context.Background(), first.scaled(0).upload(t)), basalt.ErrSingular)
+	t.refused(m.Update(context.Background(), first.shifted(T(math.NaN())).upload(t)), basalt.ErrInvalid)
+	t.refused(m.Update(context.Background(), secondDifference[T](first.Rows).upload(t)), basalt.ErrShape)
+	t.refused(m.Update(context.Background(), nil), basalt.ErrInvalid)
+	t.refused(m.Update(context.Background(), on(t, t.secondDevice(), func() *basalt.CSR[T] { return first.upload(t) })), basalt.ErrDeviceMismatch)
 	sameBits(t, "the result after refused updates", cycled(t, m.Apply, x, aligned), before)
 }
 
@@ -196,7 +197,7 @@ func checkMultigridConcurrently[T basalt.Float](t *trial) {
 	var group sync.WaitGroup
 	for k, dst := range results {
 		group.Go(func() {
-			errs[k] = errors.Join(m.Apply(dst.Vector, x.Vector), m.Update(a), m.ApplyTrans(dst.Vector, x.Vector), m.Apply(dst.Vector, x.Vector))
+			errs[k] = errors.Join(m.Apply(dst.Vector, x.Vector), m.Update(context.Background(), a), m.ApplyTrans(dst.Vector, x.Vector), m.Apply(dst.Vector, x.Vector))
 		})
 	}
 	group.Wait()
@@ -210,7 +211,7 @@ func checkMultigridConcurrently[T basalt.Float](t *trial) {
 
 func checkMultigridRefusals[T basalt.Float](t *trial) {
 	nan, a := T(math.NaN()), secondDifference[T](4).upload(t)
-	build := func(m *matrix[T]) error { return errorOf(precond.AMG(m.upload(t), nil)) }
+	build := func(m *matrix[T]) error { return errorOf(precond.AMG(context.Background(), m.upload(t), nil)) }
 	for _, m := range []*matrix[T]{fromDense([]T{1, 1}, []T{1, 0}), diagonalMatrix[T](-1, 0, 0)} {
 		pivot, ok := errors.AsType[*basalt.PivotError](build(m))
 		t.expect(ok && pivot.Index == 1, "got %v, want a PivotError in row 1", pivot)
@@ -218,16 +219,16 @@ func checkMultigridRefusals[T basalt.Float](t *trial) {
 	t.refused(build(fromDense([]T{1, nan}, []T{0, 1})), basalt.ErrInvalid)
 	t.refused(build(diagonalMatrix(1, T(math.Inf(-1)))), basalt.ErrInvalid)
 	t.refused(build(fromDense([]T{1, 1})), basalt.ErrShape)
-	t.refused(errorOf(precond.AMG[T](nil, nil)), basalt.ErrInvalid)
+	t.refused(errorOf(precond.AMG[T](context.Background(), nil, nil)), basalt.ErrInvalid)
 	for kind, all := range map[error][]precond.AMGOptions[T]{
-		basalt.ErrShape: {{BlockSize: 3}, {NearNull: [][]T{{1}}}},
+		basalt.ErrShape: {{BlockSize: 3}, {NearNull: columnsOf(t, []T{1})}},
 		basalt.ErrInvalid: {
 			{BlockSize: -1}, {Degree: 9}, {CoarsestRows: 1 << 20}, {Threshold: 1}, {Threshold: math.NaN()},
-			{NearNull: [][]T{{1, 1, nan, 1}}}, {NearNull: make([][]T, 65)},
+			{NearNull: columnsOf(t, []T{1, 1, nan, 1})}, {NearNull: owned(basalt.NewDense[T](t.device, 4, 65))(t)},
 		},
 	} {
 		for _, opts := range all {
-			t.refused(errorOf(precond.AMG(a, &opts)), kind)
+			t.refused(errorOf(precond.AMG(context.Background(), a, &opts)), kind)
 		}
 	}
 
@@ -237,9 +238,9 @@ func checkMultigridRefusals[T basalt.Float](t *trial) {
 	t.refused(m.Apply(y.Slice(0, 3), x.Vector), basalt.ErrShape)
 	m.Free()
 	t.refused(m.Apply(y.Vector, x.Vector), basalt.ErrFreed)
-	t.refused(m.Update(a), basalt.ErrFreed)
+	t.refused(m.Update(context.Background(), a), basalt.ErrFreed)
 	var unmade *precond.Multigrid[T]
 	t.refused(unmade.Apply(y.Vector, x.Vector), basalt.ErrInvalid)
-	t.refused(unmade.Update(a), basalt.ErrInvalid)
+	t.refused(unmade.Update(context.Background(), a), basalt.ErrInvalid)
 	y.unchanged("dst")
 }

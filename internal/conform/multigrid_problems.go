@@ -2,6 +2,7 @@ package conform
 
 import (
 	"math"
+	"slices"
 
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/gallery"
@@ -117,10 +118,16 @@ func withDirichletRows[T basalt.Float](fixed T) func(*trial) *matrix[T] {
 	}
 }
 
+// columnsOf returns vectors of one length as the columns of a matrix.
+func columnsOf[T basalt.Float](t *trial, vectors ...[]T) *basalt.Dense[T] {
+	return owned(basalt.DenseOf(t.device, len(vectors), len(vectors[0]), slices.Concat(vectors...)))(t).T()
+}
+
 func rigidModes[T basalt.Float](side int) func(*trial) precond.AMGOptions[T] {
 	return func(t *trial) precond.AMGOptions[T] {
-		modes, err := gallery.RigidBodyModes[T](side)
+		modes, err := gallery.RigidBodyModes[T](t.device, side)
 		t.ok(err)
+		t.later(modes.Free)
 		return precond.AMGOptions[T]{BlockSize: 3, NearNull: modes, CoarsestRows: 60}
 	}
 }
@@ -167,10 +174,10 @@ func multigridProblems[T basalt.Float]() []multigridProblem[T] {
 		{"dominant", 6, func(*trial) *matrix[T] { return diffusionPlane[T](1, evenLinks).shifted(100) }, nil},
 		{"units", 14, func(*trial) *matrix[T] {
 			return diffusionPlane[T](1, evenLinks).changed(func(i, j int, v T) T { return units(i) * v * units(j) })
-		}, func(*trial) precond.AMGOptions[T] {
+		}, func(t *trial) precond.AMGOptions[T] {
 			// The second vector depends on the first.
 			null := generate(planeSide*planeSide, func(i int) T { return 1 / units(i) })
-			return precond.AMGOptions[T]{NearNull: [][]T{null, null}}
+			return precond.AMGOptions[T]{NearNull: columnsOf(t, null, null)}
 		}},
 	}
 }

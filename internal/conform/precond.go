@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -20,6 +21,7 @@ func precondFamilies() []testCase {
 type approximateInverse[T basalt.Float] interface {
 	basalt.TransApplier[T]
 	basalt.DenseApplier[T]
+	Update(ctx context.Context, a basalt.Operator[T]) error
 	Device() *basalt.Device
 	Free()
 }
@@ -38,11 +40,11 @@ func precondKinds[T basalt.Float]() []precondKind[T] {
 		P = approximateInverse[T]
 	)
 	const omega = 1.25
-	colored := precond.Multicolor
+	colored := basalt.Multicolor
 	return []precondKind[T]{
 		{"jacobi", false, func(a M) (P, error) { return precond.Jacobi[T](a) }, func(a square) square { return a.blocks(1).inverse() }},
 		{
-			"block-jacobi", false, func(a M) (P, error) { return precond.BlockJacobi(a, &precond.BlockOptions{Size: 7}) },
+			"block-jacobi", false, func(a M) (P, error) { return precond.BlockJacobi(a, &precond.BlockJacobiOptions{Size: 7}) },
 			func(a square) square { return a.blocks(7).inverse() },
 		},
 		{
@@ -57,11 +59,11 @@ func precondKinds[T basalt.Float]() []precondKind[T] {
 			},
 		},
 		{"ilu0", false, func(a M) (P, error) { return precond.ILU0(a, nil) }, square.inverseWithoutFill},
-		{"ilu0-multicolor", false, func(a M) (P, error) { return precond.ILU0(a, &precond.ILUOptions{Ordering: colored}) }, square.inverseByColors},
+		{"ilu0-multicolor", false, func(a M) (P, error) { return precond.ILU0(a, &precond.ILU0Options{Ordering: colored}) }, square.inverseByColors},
 		{"ic0", true, func(a M) (P, error) { return precond.IC0(a, nil) }, square.inverseWithoutFill},
-		{"ic0-multicolor", true, func(a M) (P, error) { return precond.IC0(a, &precond.ICOptions{Ordering: colored}) }, square.inverseByColors},
+		{"ic0-multicolor", true, func(a M) (P, error) { return precond.IC0(a, &precond.IC0Options{Ordering: colored}) }, square.inverseByColors},
 		{"ilut", false, func(a M) (P, error) {
-			return precond.ILUT(a, &precond.ILUTOptions{DropTol: 1e-30, FillLimit: math.Inf(1), PivotThreshold: 1})
+			return precond.ILUT(context.Background(), a, &precond.ILUTOptions{DropTol: 1e-30, FillLimit: math.Inf(1), PivotThreshold: 1})
 		}, square.inverse},
 		{"chebyshev", true, func(a M) (P, error) {
 			return precond.Chebyshev[T](a, &precond.ChebyshevOptions{Degree: 3, Smallest: 0.2, Largest: 2})
@@ -89,15 +91,6 @@ func (k precondKind[T]) sample(t *trial, n int, scale T) *matrix[T] {
 			}
 		}
 	})
-}
-
-func updated[T basalt.Float](m approximateInverse[T], a basalt.Matrix[T]) error {
-	if stored, ok := m.(interface{ Update(basalt.Matrix[T]) error }); ok {
-		return stored.Update(a)
-	}
-	return m.(interface {
-		Update(basalt.Operator[T]) error
-	}).Update(a)
 }
 
 // applies expects apply to multiply by want.
@@ -139,12 +132,12 @@ func precondCases[T basalt.Float](cases *caseList[T]) {
 			m, want := k.of(t, k.sample(t, order, 1).upload(t)), k.inverse(squareFrom(second))
 			x, y := guard(t, reals[T](t, order), aligned), guard(t, poison[T](order), aligned)
 			t.ok(m.ApplyTrans(y.Vector, x.Vector))
-			t.ok(updated(m, second.upload(t)))
-			t.refused(updated(m, k.sample(t, order-1, 1).upload(t)), basalt.ErrShape)
-			t.refused(updated(m, second.withValues(poison[T](len(second.Values))).upload(t)), basalt.ErrInvalid)
-			failedPivot(t, updated(m, second.withValues(make([]T, len(second.Values))).upload(t)), -1)
+			t.ok(m.Update(context.Background(), second.upload(t)))
+			t.refused(m.Update(context.Background(), k.sample(t, order-1, 1).upload(t)), basalt.ErrShape)
+			t.refused(m.Update(context.Background(), second.withValues(poison[T](len(second.Values))).upload(t)), basalt.ErrInvalid)
+			failedPivot(t, m.Update(context.Background(), second.withValues(make([]T, len(second.Values))).upload(t)), -1)
 			if k.name != "jacobi" && k.name != "chebyshev" {
-				t.refused(updated(m, secondDifference[T](order).upload(t)), basalt.ErrShape)
+				t.refused(m.Update(context.Background(), secondDifference[T](order).upload(t)), basalt.ErrShape)
 			}
 			applies(t, m.Apply, want, aligned)
 			applies(t, m.ApplyTrans, want.transposed(), aligned)
@@ -182,7 +175,7 @@ func (k precondKind[T]) checkGoroutines(t *trial, host *matrix[T]) {
 		group.Go(func() { failures[i] = m.ApplyTrans(results[i].Vector, x.Vector) })
 	}
 	if k.name != "jacobi" {
-		failures[len(results)] = updated(m, a)
+		failures[len(results)] = m.Update(context.Background(), a)
 	}
 	group.Wait()
 	for _, err := range failures {
@@ -212,6 +205,6 @@ func (k precondKind[T]) checkRefusals(t *trial) {
 	}
 	m.Free()
 	t.refused(m.Apply(y.Vector, x.Vector), basalt.ErrFreed)
-	t.refused(updated(m, a), basalt.ErrFreed)
+	t.refused(m.Update(context.Background(), a), basalt.ErrFreed)
 	y.unchanged("dst")
 }

@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"context"
 	"errors"
 	"math"
 
@@ -23,22 +24,22 @@ func precondEdgeCases[T basalt.Float](cases *caseList[T]) {
 		stored := fromDense([]T{9, 1}, []T{1, 1}).withValues([]T{0, 1, 1, 1})
 		for _, a := range []basalt.Matrix[T]{absent.upload(t), stored.upload(t), dense} {
 			failedPivot(t, errorOf(precond.ILU0(a, nil)), 0)
-			for _, opts := range []*precond.ILUTOptions{nil, {NoMatching: true, Ordering: precond.NaturalOrdering}} {
-				applies(t, owned(precond.ILUT(a, opts))(t).Apply, square{{-1, 1}, {1, 0}}, aligned)
+			for _, opts := range []*precond.ILUTOptions{nil, {NoMatching: true, Ordering: basalt.NaturalOrdering}} {
+				applies(t, owned(precond.ILUT(context.Background(), a, opts))(t).Apply, square{{-1, 1}, {1, 0}}, aligned)
 			}
-			applies(t, owned(precond.BlockJacobi(a, &precond.BlockOptions{Sizes: []int{2}}))(t).Apply, square{{-1, 1}, {1, 0}}, aligned)
+			applies(t, owned(precond.BlockJacobi(a, &precond.BlockJacobiOptions{Sizes: []int{2}}))(t).Apply, square{{-1, 1}, {1, 0}}, aligned)
 		}
 		applies(t, owned(precond.ILU0(fromDense([]T{1, 1}, []T{1, 0}).upload(t), nil))(t).Apply, square{{0, 1}, {1, -1}}, aligned)
 		singular := fromDense([]T{1, 1, 0}, []T{1, 2, 1}, []T{0, 1, 1}).upload(t)
 		failedPivot(t, errorOf(precond.ILU0(singular, nil)), 2)
-		failedPivot(t, errorOf(precond.ILU0(singular, &precond.ILUOptions{Ordering: precond.Multicolor})), 1)
-		failedPivot(t, errorOf(precond.ILUT(singular, nil)), -1)
+		failedPivot(t, errorOf(precond.ILU0(singular, &precond.ILU0Options{Ordering: basalt.Multicolor})), 1)
+		failedPivot(t, errorOf(precond.ILUT(context.Background(), singular, nil)), -1)
 		huge := T(byPrecision[T](1e30, 1e300))
 		failedPivot(t, errorOf(precond.ILU0(fromDense([]T{1 / huge, 1}, []T{huge, 1}).upload(t), nil)), 1)
 	})
 	cases.add("precond/ic0/shift", func(t *trial) {
 		p := newSystem(t, fromDense([]T{3, -2, 0, 2}, []T{-2, 3, -2, 0}, []T{0, -2, 3, -2}, []T{2, 0, -2, 3}), 3, -1, -1, 3)
-		err := errorOf(precond.IC0(p.a, &precond.ICOptions{NoRetry: true}))
+		err := errorOf(precond.IC0(p.a, &precond.IC0Options{NoRetry: true}))
 		t.refused(err, basalt.ErrIndefinite)
 		failedPivot(t, err, 3)
 		m := owned(precond.IC0(p.a, nil))(t)
@@ -53,8 +54,8 @@ func precondEdgeCases[T basalt.Float](cases *caseList[T]) {
 	})
 	cases.add("precond/ilut/limits", func(t *trial) {
 		p := gmres.gridSystem(t, 12)
-		loose := owned(precond.ILUT(p.a, nil))(t)
-		tight := owned(precond.ILUT(p.a, &precond.ILUTOptions{FillLimit: 1.5, Ordering: precond.ReverseCuthillMcKee}))(t)
+		loose := owned(precond.ILUT(context.Background(), p.a, nil))(t)
+		tight := owned(precond.ILUT(context.Background(), p.a, &precond.ILUTOptions{FillLimit: 1.5, Ordering: basalt.ReverseCuthillMcKee}))(t)
 		t.expect(2*tight.NNZ() <= 3*p.a.NNZ() && tight.NNZ() < loose.NNZ(), "%d and %d entries for %d", tight.NNZ(), loose.NNZ(), p.a.NNZ())
 		few, more := p.fromZero(gmres, p.a, solve.Options[T]{Precond: loose}), p.fromZero(gmres, p.a, solve.Options[T]{Precond: tight})
 		t.expect(few.Iterations <= 5 && more.Iterations <= 20, "%d and %d iterations", few.Iterations, more.Iterations)
@@ -83,20 +84,20 @@ func precondEdgeCases[T basalt.Float](cases *caseList[T]) {
 		a, nan := secondDifference[T](3).upload(t), math.NaN()
 		for _, err := range []error{
 			errorOf(precond.SOR(a, &precond.SOROptions{Omega: 2})), errorOf(precond.SSOR(a, &precond.SOROptions{Omega: nan})),
-			errorOf(precond.ILU0(a, &precond.ILUOptions{Ordering: 9})), errorOf(precond.IC0(a, &precond.ICOptions{Shift: -1})),
-			errorOf(precond.ILUT(a, &precond.ILUTOptions{DropTol: -1})), errorOf(precond.ILUT(a, &precond.ILUTOptions{FillLimit: 0.5})),
-			errorOf(precond.ILUT(a, &precond.ILUTOptions{PivotThreshold: nan})), errorOf(precond.BlockJacobi(a, &precond.BlockOptions{Size: -1})),
-			errorOf(precond.BlockJacobi(a, &precond.BlockOptions{Size: 3, Sizes: []int{3}})),
+			errorOf(precond.ILU0(a, &precond.ILU0Options{Ordering: 9})), errorOf(precond.IC0(a, &precond.IC0Options{Shift: -1})),
+			errorOf(precond.ILUT(context.Background(), a, &precond.ILUTOptions{DropTol: -1})), errorOf(precond.ILUT(context.Background(), a, &precond.ILUTOptions{FillLimit: 0.5})),
+			errorOf(precond.ILUT(context.Background(), a, &precond.ILUTOptions{PivotThreshold: nan})), errorOf(precond.BlockJacobi(a, &precond.BlockJacobiOptions{Size: -1})),
+			errorOf(precond.BlockJacobi(a, &precond.BlockJacobiOptions{Size: 3, Sizes: []int{3}})),
 			errorOf(precond.Chebyshev[T](a, &precond.ChebyshevOptions{Degree: 65})),
 			errorOf(precond.Chebyshev[T](a, &precond.ChebyshevOptions{Smallest: 2, Largest: 1})),
-			new(precond.Factored[T]).Update(a), (*precond.Polynomial[T])(nil).Update(a), (*precond.Diagonal[T])(nil).Update(a),
+			new(precond.Factored[T]).Update(context.Background(), a), (*precond.Polynomial[T])(nil).Update(context.Background(), a), (*precond.Diagonal[T])(nil).Update(context.Background(), a),
 		} {
 			t.refused(err, basalt.ErrInvalid)
 		}
-		t.refused(errorOf(precond.BlockJacobi(a, &precond.BlockOptions{Sizes: []int{1, 1}})), basalt.ErrShape)
-		t.refused(errorOf(precond.BlockJacobi(a, &precond.BlockOptions{Size: 1025})), basalt.ErrTooLarge)
+		t.refused(errorOf(precond.BlockJacobi(a, &precond.BlockJacobiOptions{Sizes: []int{1, 1}})), basalt.ErrShape)
+		t.refused(errorOf(precond.BlockJacobi(a, &precond.BlockJacobiOptions{Size: 1025})), basalt.ErrTooLarge)
 		foreign := on(t, t.secondDevice(), func() *basalt.CSR[T] { return secondDifference[T](3).upload(t) })
-		t.refused(owned(precond.ILU0(a, nil))(t).Update(foreign), basalt.ErrDeviceMismatch)
-		t.refused(owned(precond.Chebyshev[T](a, nil))(t).Update(foreign), basalt.ErrDeviceMismatch)
+		t.refused(owned(precond.ILU0(a, nil))(t).Update(context.Background(), foreign), basalt.ErrDeviceMismatch)
+		t.refused(owned(precond.Chebyshev[T](a, nil))(t).Update(context.Background(), foreign), basalt.ErrDeviceMismatch)
 	})
 }

@@ -10,9 +10,9 @@ import (
 func svdLeastSquaresCases[T basalt.Float](cases *caseList[T]) {
 	expect := func(t *trial, a table, b, want []float64, rankTol float64, wantRank int) {
 		x := guard(t, poison[T](a.cols), strided)
-		rank, err := factor.LeastSquares(x.Vector, guardTable[T](t, a, denseLayout{}).Dense, guard(t, recast[T](b), strided).Vector, &factor.LeastSquaresOptions{RankTol: rankTol})
+		got, err := factor.LeastSquares(x.Vector, guardTable[T](t, a, denseLayout{}).Dense, guard(t, recast[T](b), strided).Vector, &factor.LeastSquaresOptions{RankTol: rankTol})
 		t.ok(err)
-		t.expect(rank == wantRank, "the rank is %d, want %d", rank, wantRank)
+		t.expect(got.Rank == wantRank, "the rank is %d, want %d", got.Rank, wantRank)
 		allWithin(t, "x", recast[float64](x.read()), want, spectralSlack[T](3)*peakOf(want))
 	}
 	cases.add("spectral/svd/least-squares/known", func(t *trial) {
@@ -56,7 +56,7 @@ func checkPseudoInverse[T basalt.Float](t *trial, m, n, rank, columns, layout in
 	solution, f := inverse.times(readTable(b)), decomposed(t, a.Dense, factor.SVDOptions{Full: layout%2 == 1})
 	expect("LeastSquaresDense", solution, func(x *basalt.Dense[T]) error {
 		got, err := factor.LeastSquaresDense(x, a.Dense, b.Dense, nil)
-		t.expect(err != nil || got == rank, "the rank is %d", got)
+		t.expect(err != nil || got.Rank == rank, "the rank is %d", got.Rank)
 		return err
 	})
 	expect("ApplyDense", solution, func(x *basalt.Dense[T]) error { return f.ApplyDense(x, b.Dense) })

@@ -2,6 +2,7 @@ package incomplete
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"math/bits"
 	"slices"
@@ -24,7 +25,7 @@ type Placement[T elem.Float] struct {
 
 // ILUT factors a with dropping by size and with column pivoting (Saad, Numer. Linear Algebra
 // Appl. 1, 1994). It starts from p, less its RowScale, and returns the placement that it factored.
-func ILUT[T elem.Float](a sparse.CSR[T], p Placement[T], t Thresholds) (m sparse.CSR[T], _ Placement[T], err error) {
+func ILUT[T elem.Float](ctx context.Context, a sparse.CSR[T], p Placement[T], t Thresholds) (m sparse.CSR[T], _ Placement[T], err error) {
 	n := a.Rows
 	if err := hostmem.Check(n, 48); err != nil {
 		return m, p, err
@@ -33,6 +34,9 @@ func ILUT[T elem.Float](a sparse.CSR[T], p Placement[T], t Thresholds) (m sparse
 	e := newEliminator(p.Cols, t, elem.Epsilon[T]())
 	var scaled []float64
 	for r, i := range p.Rows {
+		if r%16 == 0 && ctx.Err() != nil {
+			return m, p, context.Cause(ctx)
+		}
 		column, values := a.Row(int(i))
 		largest := 0.0
 		scaled = scaled[:0]

@@ -2,6 +2,7 @@ package shard
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/basalt-go/basalt/internal/amg"
 	"github.com/basalt-go/basalt/internal/hostmem"
@@ -69,14 +70,14 @@ func (p *peers) Before(count int) int {
 
 // NewHierarchy builds the coarse levels of a square matrix, of which the rank has s and whose
 // unknowns come in nodes of the given size. begin takes the rank's rows.
-func NewHierarchy(g Group, rows Ranges, halo *Halo, s *Split, node int, begin func(sparse.CSR[float64]) (*amg.Part, error)) (*Hierarchy, error) {
+func NewHierarchy(ctx context.Context, g Group, rows Ranges, halo *Halo, s *Split, node int, begin func(sparse.CSR[float64]) (*amg.Part, error)) (*Hierarchy, error) {
 	joined, err := s.Join()
 	a, err := withWholeNodes(g, &Matrix{rows, rows, joined, halo}, node, err)
 	if err != nil {
 		return nil, err
 	}
 	part, err := begin(a.Local)
-	if err = Agree(g, err); err != nil {
+	if err = Agree(g, cmp.Or(err, context.Cause(ctx))); err != nil {
 		return nil, err
 	}
 	neighbours := &peers{group: g, halo: a.Halo}
@@ -94,12 +95,15 @@ func NewHierarchy(g Group, rows Ranges, halo *Halo, s *Split, node int, begin fu
 		if c == nil || neighbours.err != nil {
 			return h, neighbours.err
 		}
+		if err := Agree(g, context.Cause(ctx)); err != nil {
+			return nil, err
+		}
 		coarse, carried, err := l.assemble(g, a.Rows, c, max(leastRows, part.CoarsestRows), unweigh)
 		if err != nil {
 			return nil, err
 		}
 		part, err = part.Next(coarse.Local, carried)
-		if err = Agree(g, err); err != nil {
+		if err = Agree(g, cmp.Or(err, context.Cause(ctx))); err != nil {
 			return nil, err
 		}
 		a, neighbours.halo = coarse, coarse.Halo

@@ -30,14 +30,16 @@ func (s *system) precondition(name string) (*preconditioner, error) {
 	case "chebyshev":
 		return dist.Chebyshev(s.a, nil)
 	case "amg":
-		return dist.AMG(s.a, &s.coarse)
+		return dist.AMG(context.Background(), s.a, &s.coarse)
 	case "block-amg":
-		local = func(a *basalt.CSR[float64]) (localOperator, error) { return precond.AMG(a, &s.coarse) }
+		local = func(a *basalt.CSR[float64]) (localOperator, error) {
+			return precond.AMG(context.Background(), a, &s.coarse)
+		}
 	case "block-ic0":
 	default:
 		return nil, fmt.Errorf("there is no preconditioner %q", name)
 	}
-	return dist.Block(s.a, local, block)
+	return dist.Block(context.Background(), s.a, local, block)
 }
 
 // Main solves a gallery matrix by CG with each preconditioner, and prints a Markdown row with the

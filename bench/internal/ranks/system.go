@@ -28,14 +28,15 @@ func newSystem(world *dist.Comm, spec string, shuffled bool) (*system, error) {
 	if size, solid := strings.CutPrefix(spec, "elasticity3d:"); solid && err == nil {
 		side, _ := strconv.Atoi(size) // Order has read it
 		node, s.coarse.BlockSize = 3, 3
-		s.coarse.NearNull, err = gallery.RigidBodyModes[float64](side)
+		s.coarse.NearNull, err = gallery.RigidBodyModes[float64](d, side)
 	}
 	if err != nil {
 		return nil, err
 	}
 	first, end := n/node*world.Rank()/world.Size()*node, n/node*(world.Rank()+1)/world.Size()*node
-	for k, mode := range s.coarse.NearNull {
-		s.coarse.NearNull[k] = mode[first:end]
+	if modes := s.coarse.NearNull; modes != nil {
+		_, count := modes.Dims()
+		s.coarse.NearNull = modes.Slice(first, end, 0, count)
 	}
 	p, err := dist.NewPartition(world, end-first)
 	if err != nil {
