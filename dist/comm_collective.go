@@ -2,6 +2,7 @@ package dist
 
 import (
 	"reflect"
+	"strconv"
 
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/elem"
@@ -23,6 +24,14 @@ const (
 	Max     = Op(mpi.Max)
 	Min     = Op(mpi.Min)
 )
+
+// String returns the name of the constant.
+func (op Op) String() string {
+	if op > Min {
+		return "Op(" + strconv.Itoa(int(op)) + ")"
+	}
+	return mpi.Op(op).String()
+}
 
 var kinds = [...]mpi.Kind{
 	reflect.Int: mpi.Int64, reflect.Int8: mpi.Int8, reflect.Int16: mpi.Int16, reflect.Int32: mpi.Int32, reflect.Int64: mpi.Int64,

@@ -227,7 +227,7 @@ func TestCommMessagesThatDoNotFit(t *testing.T) {
 	wantRefusal(t, errReceive, basalt.ErrShape, "has 65537 elements, and dst has 32768")
 	wantPrinted(t, "after a refusal", err, []int{status.Count, int(slices.Max(room))}, []int{long, 0})
 	_, errReceive = dist.Receive(c, room, previous, 1)
-	_, errSend = sending.Wait()
+	_, errSend := sending.Wait()
 	wantPrinted(t, "the second try", errors.Join(errReceive, errSend), slices.Min(room), 1)
 }
 

@@ -15,7 +15,8 @@
 //
 // A [Partition] gives each rank a range of rows. The ranks add their entries to a [COO] each, and
 // [NewCSR] makes one matrix of them. [CG], [BiCGSTAB], [GMRES] and [MINRES] solve for a [Vector],
-// with the options of package solve and a [Preconditioner] such as [Jacobi] or [AMG].
+// with the options of package solve and a [Preconditioner] such as [Jacobi] or [AMG]. [Auto]
+// chooses among them, and a [System] keeps its choice and set-up for many right-hand sides.
 //
 // # Collective calls
 //

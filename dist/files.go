@@ -30,13 +30,34 @@ func Decode[T basalt.Float](p *Partition, r *matio.Reader, root int) (*COO[T], e
 // DecodeVector is [Decode] for an n×1 or 1×n matrix. It returns this rank's elements, for
 // [VectorOf]. Repeated entries are summed, and absent ones are zero.
 func DecodeVector[T basalt.Float](p *Partition, r *matio.Reader, root int) ([]T, error) {
-	const op = "dist.DecodeVector"
-	wide, err := p.decodeVector(r, root, partsOf[T](r), elem.Largest[T]())
+	columns, err := decodeColumns[T](p, r, root, true)
 	if err != nil {
-		return nil, fault.In(op, err)
+		return nil, fault.In("dist.DecodeVector", err)
 	}
-	own, err := shard.Convert[T](wide)
-	return own, fault.In(op, shard.Agree(p.group(), err))
+	return columns[0], nil
+}
+
+// DecodeColumns is [DecodeVector] for each column of an n×k matrix, such as several right-hand
+// sides. A 1×n matrix is one column.
+func DecodeColumns[T basalt.Float](p *Partition, r *matio.Reader, root int) ([][]T, error) {
+	columns, err := decodeColumns[T](p, r, root, false)
+	return columns, fault.In("dist.DecodeColumns", err)
+}
+
+func decodeColumns[T basalt.Float](p *Partition, r *matio.Reader, root int, onlyOne bool) ([][]T, error) {
+	wide, count, err := p.decodeColumns(r, root, partsOf[T](r), elem.Largest[T](), onlyOne)
+	if err != nil {
+		return nil, err
+	}
+	own, errOwn := shard.Convert[T](wide)
+	columns, err := hostmem.Make[[]T](count)
+	if err = shard.Agree(p.group(), cmp.Or(errOwn, err)); err != nil {
+		return nil, err
+	}
+	for j := range columns {
+		columns[j] = slices.Clip(own[j*p.count():][:p.count()])
+	}
+	return columns, nil
 }
 
 // fileParts reads a file, and visits its stored entries and their mirror images a part at a time.
@@ -120,25 +141,39 @@ func refuseBothTriangles(stored, mirrored []int, n int) error {
 	return nil
 }
 
-func (p *Partition) decodeVector(r *matio.Reader, root int, parts fileParts, largest float64) ([]float64, error) {
-	rows, cols, _, err := p.header(r, root)
-	if err != nil {
-		return nil, err
-	}
-	if rows != 1 && cols != 1 || rows*cols != p.Len() {
-		return nil, fault.New(fault.ErrShape, "the file is %d×%d, and must be one column or one row of %d values", rows, cols, p.Len())
+// decodeColumns returns the rank's rows of one column after another, and their count.
+func (p *Partition) decodeColumns(r *matio.Reader, root int, parts fileParts, largest float64, onlyOne bool) (own []float64, count int, err error) {
+	rows, count, _, err := p.header(r, root)
+	lying := rows == 1 && count == p.Len()
+	switch {
+	case err != nil:
+		return nil, 0, err
+	case lying:
+		count = 1
+	case onlyOne && (rows != p.Len() || count != 1):
+		return nil, 0, fault.New(fault.ErrShape, "the file is %d×%d, and must be one column or one row of %d values", rows, count, p.Len())
+	case rows != p.Len():
+		return nil, 0, fault.New(fault.ErrShape, "the file is %d×%d, and must have columns, or one row, of %d values", rows, count, p.Len())
 	}
 	first, _ := p.Range()
-	own, err := hostmem.Make[float64](p.count())
-	if err = shard.Agree(p.group(), err); err != nil {
-		return nil, err
+	if err = hostmem.Check(count, 8*max(1, p.count())); err == nil {
+		own = make([]float64, count*p.count())
 	}
-	index := func(t *shard.Triplet) int { return t.Row + t.Col }
-	return own, p.deal(root, parts, index, func(_ int, list []shard.Triplet) error {
+	if err = shard.Agree(p.group(), err); err != nil {
+		return nil, 0, err
+	}
+	place := func(t *shard.Triplet) (i, j int) {
+		if lying {
+			return t.Col, 0
+		}
+		return t.Row, t.Col
+	}
+	return own, count, p.deal(root, parts, func(t *shard.Triplet) int { i, _ := place(t); return i }, func(_ int, list []shard.Triplet) error {
 		for _, t := range list {
-			sum := &own[index(&t)-first]
+			i, j := place(&t)
+			sum := &own[j*p.count()+i-first]
 			if *sum += t.Value; math.Abs(*sum) > largest {
-				return fault.New(errors.ErrUnsupported, "the sum of the entries at index %d overflows", index(&t)+1)
+				return fault.New(errors.ErrUnsupported, "the sum of the entries at (%d,%d) overflows", t.Row+1, t.Col+1)
 			}
 		}
 		return nil

@@ -3,7 +3,6 @@ package dist
 import (
 	"cmp"
 	"context"
-	"math"
 	"reflect"
 
 	"github.com/basalt-go/basalt"
@@ -48,47 +47,60 @@ func MINRES[T basalt.Float](ctx context.Context, x *Vector[T], a Operator[T], b 
 }
 
 func iterate[T basalt.Float](ctx context.Context, op string, method krylov.Method[T], x *Vector[T], a Operator[T], b *Vector[T], opts *solve.Options[T]) (solve.Result, error) {
-	c, matrix := driver.Call{Op: op, Kind: driver.SpanSolver}, operatorOf(a)
-	defer c.Abandon() // an operator or the callback may panic
-	p, o := firstMade(matrix.partition, x.Partition(), b.Partition()), cmp.Or(opts, new(solve.Options[T]))
-	if ctx == nil {
-		c.Refuse(fault.ErrInvalid, "the context is nil")
-	}
-	problem := pose(&c, p, x, matrix, b, o)
-	identity := precondition(&c, p, &problem, o.Precond)
-	space := (*krylov.Workspace[T])(o.Workspace)
-	if space == nil {
-		space = new(krylov.Workspace[T])
-		defer space.Free()
-	}
-	if space.Claim() {
-		defer space.Release()
-	} else {
-		c.Refuse(fault.ErrInvalid, "the workspace is in use by another solve")
-	}
-	err := p.begin(&c, matrix.fact(), shard.Flag("whether they have a preconditioner", o.Precond != nil), identity,
-		shard.Number("RelTol", problem.RelTol), shard.Number("AbsTol", o.AbsTol), shard.Number("MaxIter", float64(o.MaxIter)),
-		shard.Number("Restart", float64(o.Restart)), shard.Flag("Flexible", o.Flexible),
-		shard.Number("the columns of NullSpace", float64(problem.NullSpace.Cols)))
-	if err != nil {
-		return solve.Result{Reason: solve.Failed, Residual: math.NaN(), ResidualNorm: math.NaN()}, err
-	}
-	defer x.local.NoteWrite()
-	problem.Reducer = p.group()
-	return conclude(&c, p, krylov.Solve(ctx, &c, space, method, problem))
+	result, err := job[T]{op: op, method: method}.solve(ctx, x, a, b, cmp.Or(opts, new(solve.Options[T])))
+	return resultOf(result), err
 }
 
-// conclude gives every rank the error of the one that has ended the solve.
-func conclude(c *driver.Call, p *Partition, r krylov.Result) (solve.Result, error) {
-	result := solve.Result{
+func resultOf(r krylov.Result) solve.Result {
+	return solve.Result{
 		Converged: r.Reason == krylov.Converged, Reason: solve.Reason(r.Reason), Iterations: r.Iterations,
 		Residual: r.Residual, ResidualNorm: r.ResidualNorm, History: r.History,
 	}
-	return result, fault.In(c.Op, cmp.Or(shard.Agree(p.group(), r.Cause), c.Err()))
+}
+
+// job is one run of a method. callback, if it is set, takes the place of the options' Callback.
+type job[T basalt.Float] struct {
+	op       string
+	method   krylov.Method[T]
+	callback func(iteration int, residual float64) error
+	watch    func(residual float64) error
+}
+
+// solve gives every rank the error of the one that has ended it.
+func (j job[T]) solve(ctx context.Context, x *Vector[T], a Operator[T], b *Vector[T], o *solve.Options[T]) (krylov.Result, error) {
+	c, matrix := driver.Call{Op: j.op, Kind: driver.SpanSolver}, operatorOf(a)
+	defer c.Abandon() // an operator or the callback may panic
+	p := firstMade(matrix.partition, x.Partition(), b.Partition())
+	problem := pose(ctx, &c, p, x, matrix, b, o)
+	identity := precondition(&c, p, &problem, o.Precond)
+	space := krylov.Borrow(&c, (*krylov.Workspace[T])(o.Workspace))
+	defer space.Release()
+	if err := p.begin(&c, append(problemFacts(&problem, o), matrix.fact(), identity)...); err != nil {
+		return krylov.Failure(), err
+	}
+	defer x.local.NoteWrite()
+	if problem.Reducer, problem.Watch = p.group(), j.watch; j.callback != nil {
+		problem.Callback = j.callback
+	}
+	result := krylov.Solve(ctx, &c, space, j.method, problem)
+	return result, fault.In(c.Op, cmp.Or(shard.Agree(p.group(), result.Cause), c.Err()))
+}
+
+// problemFacts returns the options that must be alike on all ranks.
+func problemFacts[T basalt.Float](problem *krylov.Problem[T], o *solve.Options[T]) []shard.Fact {
+	return []shard.Fact{
+		shard.Flag("whether they have a preconditioner", o.Precond != nil),
+		shard.Number("RelTol", problem.RelTol), shard.Number("AbsTol", o.AbsTol), shard.Number("MaxIter", float64(o.MaxIter)),
+		shard.Number("Restart", float64(o.Restart)), shard.Flag("Flexible", o.Flexible),
+		shard.Flag("whether they have a NullSpace", o.NullSpace != nil), shard.Number("the columns of NullSpace", float64(problem.NullSpace.Cols)),
+	}
 }
 
 // pose checks the arguments of a solve, apart from the preconditioner.
-func pose[T basalt.Float](c *driver.Call, p *Partition, x *Vector[T], a *operator[T], b *Vector[T], o *solve.Options[T]) krylov.Problem[T] {
+func pose[T basalt.Float](ctx context.Context, c *driver.Call, p *Partition, x *Vector[T], a *operator[T], b *Vector[T], o *solve.Options[T]) krylov.Problem[T] {
+	if ctx == nil {
+		c.Refuse(fault.ErrInvalid, "the context is nil")
+	}
 	if krylov.CheckLimits(c, o.RelTol, o.AbsTol, o.MaxIter, o.Restart); o.Damp != 0 {
 		c.Refuse(fault.ErrInvalid, "Damp is %g; only least squares takes it", o.Damp)
 	}

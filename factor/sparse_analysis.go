@@ -97,6 +97,9 @@ func sparseOnHost[T basalt.Float](ctx context.Context, c *driver.Call, a *basalt
 		return m
 	}
 	c.Span().Add(driver.Work{Sizes: [3]int{rows.Rows, rows.Cols, rows.Values.Len}})
+	if known := inspect.StudiedIn(ctx, (*driver.CSR[T])(a)); known != nil && (known.Symmetric || !method.symmetric()) {
+		return known.Host
+	}
 	if m = driver.RowsOnHost(c, rows); c.Err() != nil {
 		return m
 	}

@@ -3,6 +3,7 @@ package factor
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"sync"
 	"sync/atomic"
@@ -10,8 +11,10 @@ import (
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/chain"
 	"github.com/basalt-go/basalt/internal/cpu"
+	"github.com/basalt-go/basalt/internal/direct/frontal"
 	"github.com/basalt-go/basalt/internal/driver"
 	"github.com/basalt-go/basalt/internal/elem"
+	"github.com/basalt-go/basalt/internal/inspect"
 	"github.com/basalt-go/basalt/internal/sparse"
 )
 
@@ -50,6 +53,13 @@ func (s *sparseState[T]) build(ctx context.Context, an *Analysis[T], a *driver.C
 	span.Add(driver.Work{Sizes: [3]int{m.Rows, m.Cols, len(m.Values)}, Flops: int(an.inner.Cost().Flops)})
 	factors, err := an.inner.Factor(ctx, h, m)
 	span.End()
+	if singular, ok := errors.AsType[*frontal.SingularError](err); ok {
+		if known := inspect.StudiedIn(ctx, a); known != nil && known.Lenient {
+			factors, known.Passed, err = singular.Factors.(driver.Factors[T]), singular.Pivot, nil
+		} else {
+			err = singular.Pivot
+		}
+	}
 	if err != nil {
 		return err
 	}

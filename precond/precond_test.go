@@ -135,6 +135,7 @@ func TestSetUpStopsWhereverTheContextEnds(t *testing.T) {
 		"AMG":  func(ctx context.Context) (interface{ Free() }, error) { return precond.AMG(ctx, a.T(), nil) },
 		"ILUT": func(ctx context.Context) (interface{ Free() }, error) { return precond.ILUT(ctx, a, nil) },
 	} {
+		must(build(t.Context())).Free() // a keeps the pattern of its transpose
 		live := d.Stats().LiveBytes
 		for allowed := 0; ; allowed++ {
 			m, err := build(expiring{context.Background(), new(allowed)})

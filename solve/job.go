@@ -15,47 +15,42 @@ type job[T basalt.Float] struct {
 	method krylov.Method[T]
 	// anyShape lets the matrix be rectangular, as leastSquares does, under the usual stopping rule.
 	leastSquares, anyShape bool
+	// callback and watch are those of a krylov.Problem.
+	callback func(iteration int, residual float64) error
+	watch    func(residual float64) error
 }
 
 func (j job[T]) run(ctx context.Context, x *basalt.Vector[T], a basalt.Operator[T], b *basalt.Vector[T], given *Options[T]) (Result, error) {
 	opts := given.orDefault()
+	j.callback = opts.listener()
+	result, err := j.solve(ctx, x, a, b, &opts)
+	return resultOf(result), err
+}
+
+func (j job[T]) solve(ctx context.Context, x *basalt.Vector[T], a basalt.Operator[T], b *basalt.Vector[T], opts *Options[T]) (krylov.Result, error) {
 	c := driver.Call{Op: j.op, Kind: driver.SpanSolver}
 	defer c.Abandon() // an operator or the callback may panic
-	p := j.problem(ctx, &c, x, a, b, &opts)
-	space := (*krylov.Workspace[T])(opts.Workspace)
-	if space == nil {
-		space = new(krylov.Workspace[T])
-		defer space.Free()
-	}
-	if space.Claim() {
-		defer space.Release()
-	} else {
-		c.Refuse(basalt.ErrInvalid, "the workspace is in use by another solve")
-	}
+	p := j.problem(ctx, &c, x, a, b, opts)
+	space := krylov.Borrow(&c, (*krylov.Workspace[T])(opts.Workspace))
+	defer space.Release()
 	if !c.Ready() {
-		return failure(), c.End()
+		return krylov.Failure(), c.End()
 	}
 	defer (*driver.Vector[T])(x).NoteWrite()
-	r := krylov.Solve(ctx, &c, space, j.method, p)
-	return Result{
-		Converged: r.Reason == krylov.Converged, Reason: Reason(r.Reason), Iterations: r.Iterations,
-		Residual: r.Residual, ResidualNorm: r.ResidualNorm, History: r.History,
-	}, c.End()
+	result := krylov.Solve(ctx, &c, space, j.method, p)
+	return result, c.End()
 }
 
 // problem checks the arguments of a solve.
 func (j job[T]) problem(ctx context.Context, c *driver.Call, x *basalt.Vector[T], a basalt.Operator[T], b *basalt.Vector[T], opts *Options[T]) krylov.Problem[T] {
-	p := system(ctx, c, x, a, b, opts, j.leastSquares || j.anyShape)
+	p := pose(ctx, c, x, a, b, opts, j.leastSquares || j.anyShape)
 	if p.LeastSquares = j.leastSquares; !c.Ready() {
 		return p
 	}
 	if opts.Damp != 0 && (!j.leastSquares || j.method.Traits().Direct) {
 		c.Refuse(basalt.ErrInvalid, "Damp is %g; only LSMR and Auto take it", opts.Damp)
 	}
-	if callback := opts.Callback; callback != nil {
-		p.Callback = func(iteration int, residual float64) error { return callback(Progress{iteration, residual}) }
-	}
-	p.A, p.Watch = operator(c, "the matrix", a), opts.watch
+	p.A, p.Callback, p.Watch = operator(c, "the matrix", a), j.callback, j.watch
 	if j.leastSquares {
 		p.Trans = transposed(c, a)
 	}
@@ -73,8 +68,8 @@ func (j job[T]) problem(ctx context.Context, c *driver.Call, x *basalt.Vector[T]
 	return p
 }
 
-// system checks what all solvers have in common, and returns that part of the problem.
-func system[T basalt.Float](ctx context.Context, c *driver.Call, x *basalt.Vector[T], a basalt.Operator[T], b *basalt.Vector[T], opts *Options[T], anyShape bool) krylov.Problem[T] {
+// pose checks what all solvers have in common, and returns that part of the problem.
+func pose[T basalt.Float](ctx context.Context, c *driver.Call, x *basalt.Vector[T], a basalt.Operator[T], b *basalt.Vector[T], opts *Options[T], anyShape bool) krylov.Problem[T] {
 	if ctx == nil {
 		c.Refuse(basalt.ErrInvalid, "the context is nil")
 	}

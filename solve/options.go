@@ -7,8 +7,6 @@ import (
 	"github.com/basalt-go/basalt/internal/krylov"
 )
 
-const defaultRestart = krylov.DefaultRestart
-
 // DefaultRelTol returns the RelTol of options that set none: 1e-8 in float64, 1e-5 in float32.
 func DefaultRelTol[T basalt.Float]() float64 {
 	if elem.Size[T]() == 4 {
@@ -53,10 +51,6 @@ type Options[T basalt.Float] struct {
 	Callback func(Progress) error
 	// Workspace keeps the solver's memory for the next solve.
 	Workspace *Workspace[T]
-
-	correcting bool // Auto is solving for a correction of its own
-
-	watch func(residual float64) error // Auto's own reason to end an attempt
 }
 
 // orDefault returns a copy.
@@ -72,6 +66,15 @@ func (o *Options[T]) check(c *driver.Call) {
 	if !(o.Omega >= 0 && o.Damp >= 0 && o.Omega+o.Damp <= elem.Largest[T]()) {
 		c.Refuse(basalt.ErrInvalid, "Omega is %g and Damp is %g; both must be finite and not negative", o.Omega, o.Damp)
 	}
+}
+
+// listener returns the Callback in the form of a krylov.Problem's.
+func (o *Options[T]) listener() func(iteration int, residual float64) error {
+	callback := o.Callback
+	if callback == nil {
+		return nil
+	}
+	return func(iteration int, residual float64) error { return callback(Progress{iteration, residual}) }
 }
 
 // Progress describes an iteration to [Options.Callback].

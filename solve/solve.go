@@ -1,20 +1,3 @@
-// Package solve finds x in A·x = b, on any device. [Auto] chooses how; the other
-// functions are the iterative methods by name.
-//
-// Every solver has the same form. x holds the initial guess, and receives the
-// answer. Success means
-//
-//	‖b − A·x‖₂ ≤ max(RelTol·‖b‖₂, AbsTol)
-//
-// for the true residual, computed afresh: for a sparse matrix in twice the
-// working precision, and for any other operator by its Apply. Any other ending
-// returns an error, and leaves a finite iterate in x and its residual in the
-// [Result]. The error wraps [basalt.ErrNotConverged] unless an argument, an
-// operator or the device is at fault. For b = 0 the answer is x = 0.
-// Least squares also succeeds at ‖Aᵀr‖₂ ≤ RelTol·‖A‖₂·‖r‖₂, where r = b − A·x.
-//
-// A solve waits for the device. On a GPU the host looks at the progress every
-// 16 iterations or sooner; the device itself stops at the iteration that converges.
 package solve
 
 import (

@@ -114,7 +114,7 @@ func TestRanksFailAsOneProcess(t *testing.T) {
 			"absent", "broken", "-", "complex", "poison3d:10", "spd complex", "spd long", "spd --x0 long", "spd broken", "spd -", "spd -o absent/x",
 			"overflow", "huge", "spd --device cuda:999",
 		},
-		statusUnsolved: {"swap b --method gmres --precond jacobi", "poisson3d:7 --method cg --precond none --max-iter 3 -o x"},
+		statusUnsolved: {"hollow b", "laplacian b", "swap b --method gmres --precond jacobi", "poisson3d:7 --method cg --precond none --max-iter 3 -o x"},
 	} {
 		for _, args := range lines {
 			r.compare(coordinate+"2 2 1\n1 1 x\n", "solve "+args, status, func(shared, alone outcome) {
@@ -135,7 +135,6 @@ func TestRanksFailAsOneProcess(t *testing.T) {
 		{"spd --method lu", statusUsage, "one process only; with --mpi the methods are auto, bicgstab, cg, gmres and minres"},
 		{"spd --damp 1", statusUsage, "leave out --mpi"},
 		{"tall", statusFailed, "--mpi needs a square one"},
-		{"hollow b", statusUnsolved, "not converged"},
 	} {
 		executeWith(t.Context(), t, "", strings.Fields("solve --mpi "+c.args)...).want(c.status, c.complaint)
 	}

@@ -81,14 +81,14 @@ func (r solveReport) diagnosis(q *solveRequest, cause error) string {
 	} else if len(tries) > 0 {
 		text += "; try " + listed(tries, "or")
 	}
-	if s := r.summary; (q.method != auto || q.mpi) && s.Rows == s.Cols && s.EmptyRows+s.EmptyCols > 0 {
+	if s := r.summary; q.method != auto && s.Rows == s.Cols && s.EmptyRows+s.EmptyCols > 0 {
 		text += fmt.Sprintf(". The matrix is singular, with %s and %s, so there may be no solution",
 			counted(s.EmptyRows, "empty row", "empty rows"), counted(s.EmptyCols, "empty column", "empty columns"))
 	}
 	switch {
 	case q.output == "" || r.Output != "":
 		return text
-	case r.Reason == solve.Singular:
+	case r.Reason == solve.Singular, r.Reason == solve.Indefinite:
 		return text + ". x was not written"
 	}
 	return text + ". x was not written; --write-unconverged writes it regardless"

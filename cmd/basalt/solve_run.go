@@ -252,7 +252,7 @@ func (r *solveRun[T]) record(result solve.Result, err error) error {
 func (r *solveRun[T]) finish(outcome error, writeSolution func() error) error {
 	q := r.request
 	var errWrite error
-	if q.output != "" && (outcome == nil || q.writeUnconverged && r.report.Reason != solve.Singular) {
+	if q.output != "" && (outcome == nil || q.writeUnconverged && r.report.Reason != solve.Singular && r.report.Reason != solve.Indefinite) {
 		if errWrite = writeSolution(); errWrite == nil {
 			r.report.Output = q.output
 		}

@@ -109,7 +109,7 @@ func TestUnsolvedSystems(t *testing.T) {
 		{"hollow b", "inconsistent", "no nonzero entry in row 2; there is no solution"},
 		{"laplacian b", "inconsistent", "every row sums to zero"},
 		{"laplacian b --method lu", "singular", "matrix is singular"},
-		{"negative --method cholesky", "singular", "not positive definite"},
+		{"negative --method cholesky", "indefinite", "not positive definite"},
 	} {
 		got := execute(t, "solve --json -o exact "+c.line).want(statusUnsolved, c.complaint).want(statusUnsolved, "x was not written").
 			wantJSON(fields{"converged": false, "reason": c.reason})

@@ -79,6 +79,8 @@ func (e *engine[T]) start(ctx context.Context, c *driver.Call, w *Workspace[T], 
 	vectors, registers := m.Needs(e.unknowns, !p.M.isIdentity())
 	if p.LeastSquares {
 		vectors = max(vectors, 2) // for the stopping rule
+	} else if p.A.Border != nil {
+		vectors = max(vectors, 1) // for the residual
 	}
 	registers += int(firstMethodReg)
 	all, regs := w.prepare(c, max(p.B.Len, p.X.Len), 2+vectors+p.NullSpace.Cols, registers+p.NullSpace.Cols)

@@ -114,6 +114,8 @@ const (
 	Breakdown      Reason = "breakdown"
 	Divergence     Reason = "divergence"
 	Inconsistent   Reason = "inconsistent"
+	Singular       Reason = "singular"
+	Indefinite     Reason = "indefinite"
 	Stopped        Reason = "stopped"
 	Failed         Reason = "failed"
 )
@@ -127,6 +129,9 @@ type Result struct {
 	// Cause is the call's error, unless that only tells of another process's.
 	Cause error
 }
+
+// Failure returns the Result of a solve that has not started.
+func Failure() Result { return Result{Reason: Failed, Residual: math.NaN(), ResidualNorm: math.NaN()} }
 
 // Solve runs m on p within the call c, which holds p's memory and receives any error.
 func Solve[T elem.Float](ctx context.Context, c *driver.Call, w *Workspace[T], m Method[T], p Problem[T]) Result {

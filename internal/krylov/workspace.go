@@ -12,7 +12,8 @@ import (
 // Workspace is the memory of a solve. Its zero value is empty, and it grows to
 // fit each solve that it serves.
 type Workspace[T elem.Float] struct {
-	inUse atomic.Bool
+	inUse     atomic.Bool
+	temporary bool
 
 	memory     *driver.Vector[T]
 	scratch    *driver.Vector[T]
@@ -46,8 +47,23 @@ type recording struct {
 // Claim reserves the workspace for one solve, and reports whether it was free.
 func (w *Workspace[T]) Claim() bool { return w.inUse.CompareAndSwap(false, true) }
 
-// Release ends a successful Claim.
+// Borrow claims a user's workspace for the call, which it refuses if another solve has that.
+// In place of one that is nil or in use it returns one that Release frees.
+func Borrow[T elem.Float](c *driver.Call, given *Workspace[T]) *Workspace[T] {
+	if given != nil && given.Claim() {
+		return given
+	}
+	if given != nil {
+		c.Refuse(fault.ErrInvalid, "the workspace is in use by another solve")
+	}
+	return &Workspace[T]{temporary: true}
+}
+
+// Release ends a Borrow, or a successful Claim.
 func (w *Workspace[T]) Release() {
+	if w.temporary {
+		w.Free()
+	}
 	for i := range w.recordings {
 		w.recordings[i].followed = nil // or the workspace would keep a trace
 	}

@@ -43,7 +43,7 @@ func TestChoiceFollowsSizeAndDevice(t *testing.T) {
 		want string
 	}{{6, false, "cholesky"}, {30, false, "cg with jacobi"}, {150, false, "cg with amg"}, {150, true, "cg with jacobi"}} {
 		n := c.side * c.side * c.side
-		q := Request{GPU: c.gpu, RelTol: 1e-8, Method: Auto, Precond: Auto, Profile: Profile{
+		q := Request{GPU: c.gpu, RelTol: 1e-8, Name: Name{Auto, Auto}, Profile: Profile{
 			Rows: n, Cols: n, Entries: 7 * n, Symmetric: true, OneSign: true, Diffusive: true, Dominance: 1,
 			Shape: Shape{2.5 * float64(c.side), float64(c.side * c.side)},
 		}}

@@ -1,9 +1,6 @@
-// Package plan chooses how to solve a linear system. It predicts costs from a matrix's
-// properties and from residuals, never from a clock or a thread count, so a choice repeats.
 package plan
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -37,81 +34,101 @@ type Profile struct {
 	Shape Shape
 }
 
-// Measure returns the profile of a matrix.
+// Part is what one rank knows of a square matrix. It holds no pointers.
+type Part struct {
+	tally
+	firstEmpty, block int
+	shape             Shape
+}
+
+// MeasurePart takes a rank's rows, with the columns of its diagonal block first, and that block.
+// epsilon is that of the precision in which they are solved.
+func MeasurePart[T elem.Float](team sparse.Team, rows sparse.CSR[T], block sparse.Pattern, epsilon float64) (Part, error) {
+	part := Part{tally: tallyRows(team, rows, epsilon), firstEmpty: -1}
+	if !(part.heaviest <= math.MaxFloat64) {
+		if err := sparse.CheckFinite(&rows); err != nil {
+			return part, err
+		}
+	}
+	if part.zeros > 0 {
+		if empty := EmptyRows(rows); len(empty) > 0 {
+			part.firstEmpty = empty[0]
+		}
+	}
+	if rows.Rows > 0 {
+		part.shape, part.block = explore(&block), blockSize(&block)
+	}
+	return part, nil
+}
+
+// Join returns the profile, apart from its symmetry, of a matrix with these parts from the top down.
+func Join(parts ...Part) (p Profile) {
+	var all tally
+	for _, part := range parts {
+		if part.firstEmpty >= 0 && p.Empty == nil {
+			p.Empty = fault.Singular(all.rows+part.firstEmpty, noEntry)
+		}
+		if all.rows == 0 {
+			p.Block = part.block
+		} else if part.rows > 0 && part.block != p.Block {
+			p.Block = 1
+		}
+		p.Shape = Shape{max(p.Shape.Depth, part.shape.Depth), max(p.Shape.Width, part.shape.Width)}
+		all.add(&part.tally)
+	}
+	if p.Rows, p.Cols, p.Entries = all.rows, all.rows, all.entries; all.rows == 0 {
+		return p
+	}
+	p.ZeroDiagonal, p.Negative, p.Dominance = all.zeros > 0, all.negatives == all.rows, all.dominance
+	p.OneSign = !p.ZeroDiagonal && (p.Negative || all.negatives == 0)
+	// Many sums of one sign are a weak term of the model, not rounding.
+	leaning := max(all.above, all.below) > 16 && min(all.above, all.below) == 0
+	p.Diffusive, p.Floating = p.OneSign && all.diffusive >= all.rows-all.rows/10, all.balanced == all.rows && !leaning
+	p.Graded = all.heaviest > graded*all.lightest
+	return p
+}
+
+// Measure returns the profile of a matrix. For most matrices that takes one pass, on the team.
 func Measure[T elem.Float](team sparse.Team, m sparse.CSR[T]) (Profile, error) {
-	s, err := sparse.SummarizeSymmetry(&m)
+	if m.Rows != m.Cols {
+		return Profile{Rows: m.Rows, Cols: m.Cols, Entries: len(m.Values), Graded: gradedLines(m)}, sparse.CheckFinite(&m)
+	}
+	part, err := MeasurePart(team, m, m.Pattern(), elem.Epsilon[T]())
 	if err != nil {
 		return Profile{}, err
 	}
-	if err := sparse.CheckFinite(&m); err != nil {
-		return Profile{}, err
+	p := Join(part)
+	if p.ZeroDiagonal && p.Empty == nil {
+		p.Empty = emptyColumn(m)
 	}
-	p := Profile{Rows: m.Rows, Cols: m.Cols, Entries: s.NNZ, Symmetric: s.NearlySymmetric, ZeroDiagonal: s.ZeroDiagonal > 0}
-	if m.Rows != m.Cols || m.Rows == 0 {
-		p.Graded = gradedLines(m)
+	if p.Symmetric = part.skew == 0; p.Symmetric || plainlyAsymmetric(m) {
 		return p, nil
 	}
-	p.Negative = s.NegativeDiagonal == m.Rows
-	p.OneSign = !p.ZeroDiagonal && (p.Negative || s.NegativeDiagonal == 0)
-	if p.ZeroDiagonal {
-		p.Empty = emptyLine(m)
-	}
+	s, err := sparse.SummarizeSymmetry(&m)
+	p.Symmetric = s.NearlySymmetric
+	return p, err
+}
+
+// plainlyAsymmetric looks in a sample of rows for an entry that is far from its mirror image.
+func plainlyAsymmetric[T elem.Float](m sparse.CSR[T]) bool {
+	const sample, far = 64, 1e-4
 	pattern := m.Pattern()
-	weighRows(team, m, &p)
-	p.Shape, p.Block = explore(&pattern), blockSize(&pattern)
-	return p, nil
-}
-
-// rowWeights is what a worker has seen. Counts and extremes do not depend on the order of rows.
-type rowWeights struct {
-	dominance, heaviest, lightest float64
-	// Rows that sum to zero within rounding count as balanced, and by the sign of that sum.
-	diffusive, balanced, above, below int
-	_                                 [64]byte
-}
-
-func weighRows[T elem.Float](team sparse.Team, m sparse.CSR[T], p *Profile) {
-	seen, pattern, rounding := make([]rowWeights, team.Workers), m.Pattern(), 4*elem.Epsilon[T]()
-	team.EachRows(&pattern, 12, func(worker, lo, hi int) {
-		w := seen[worker]
-		for i := lo; i < hi; i++ {
-			var diagonal, sum, weight float64
-			columns, values := m.Row(i)
-			for k, v := range values {
-				if sum, weight = sum+float64(v), weight+math.Abs(float64(v)); int(columns[k]) == i {
-					diagonal = float64(v)
-				}
-			}
-			size := math.Abs(diagonal)
-			rest, opposed := weight-size, math.Copysign(1, diagonal)*(diagonal-sum)
-			if rest > w.dominance*size {
-				w.dominance = rest / size
-			}
-			if opposed >= 0.6*rest && rest <= 1.5*size {
-				w.diffusive++
-			}
-			if math.Abs(sum) <= rounding*weight {
-				if w.balanced++; sum > 0 {
-					w.above++
-				} else if sum < 0 {
-					w.below++
-				}
-			}
-			if w.heaviest = max(w.heaviest, weight); weight > 0 && (weight < w.lightest || w.lightest == 0) {
-				w.lightest = weight
+	at := func(i, j int) float64 {
+		if k := pattern.Find(i, j); k >= 0 {
+			return float64(m.Values[k])
+		}
+		return 0
+	}
+	for i := 0; i < m.Rows; i += 1 + m.Rows/sample {
+		for _, column := range pattern.Row(i) {
+			j := int(column)
+			v, image := at(i, j), at(j, i)
+			if math.Abs(v-image) > far*max(math.Abs(v), math.Abs(image), math.Sqrt(math.Abs(at(i, i)))*math.Sqrt(math.Abs(at(j, j)))) {
+				return true
 			}
 		}
-		seen[worker] = w
-	})
-	all := rowWeights{lightest: math.Inf(1)}
-	for _, w := range seen {
-		p.Dominance, all.heaviest, all.lightest = max(p.Dominance, w.dominance), max(all.heaviest, w.heaviest), min(all.lightest, cmp.Or(w.lightest, math.Inf(1)))
-		all.diffusive, all.balanced, all.above, all.below = all.diffusive+w.diffusive, all.balanced+w.balanced, all.above+w.above, all.below+w.below
 	}
-	// Many sums of one sign are a weak term of the model, not rounding.
-	leaning := max(all.above, all.below) > 16 && min(all.above, all.below) == 0
-	p.Diffusive, p.Floating = p.OneSign && all.diffusive >= m.Rows-m.Rows/10, all.balanced == m.Rows && !leaning
-	p.Graded = all.heaviest > graded*all.lightest
+	return false
 }
 
 // graded is the ratio of sizes from which heavy rows or columns can hide light ones from a stopping rule.
@@ -128,27 +145,4 @@ func gradedLines[T elem.Float](m sparse.CSR[T]) bool {
 	}
 	sizes := slices.DeleteFunc(append(rows, cols...), func(size T) bool { return size == 0 })
 	return len(sizes) > 0 && slices.Max(sizes)/graded > slices.Min(sizes)
-}
-
-func emptyLine[T elem.Float](m sparse.CSR[T]) *fault.PivotError {
-	const cause = "there is no nonzero entry"
-	used := make([]bool, m.Cols)
-	for i := range m.Rows {
-		if EmptyRow(m, i) {
-			return fault.Singular(i, cause)
-		}
-	}
-	for k, v := range m.Values {
-		used[m.Column[k]] = used[m.Column[k]] || v != 0
-	}
-	if j := slices.Index(used, false); j >= 0 {
-		return fault.Singular(j, cause).InColumn()
-	}
-	return nil
-}
-
-// EmptyRow reports whether row i has no nonzero entry.
-func EmptyRow[T elem.Float](m sparse.CSR[T], i int) bool {
-	_, values := m.Row(i)
-	return !slices.ContainsFunc(values, func(v T) bool { return v != 0 })
 }

@@ -2,7 +2,9 @@ package frontal
 
 import (
 	"context"
+	"errors"
 	"math"
+	"slices"
 
 	"github.com/basalt-go/basalt/internal/driver"
 	"github.com/basalt-go/basalt/internal/elem"
@@ -21,18 +23,28 @@ func pivotThreshold[T elem.Float](asked float64) float64 {
 	return 0.01
 }
 
+// SingularError is a matrix that is singular to rounding, with factors that still give one of
+// the solutions of a system that has any.
+type SingularError struct {
+	Pivot   *fault.PivotError
+	Factors any // a driver.Factors
+}
+
+func (e *SingularError) Error() string { return e.Pivot.Error() }
+func (e *SingularError) Unwrap() error { return e.Pivot }
+
 // ldl factors P·A·Pᵀ = L·D·Lᵀ.
 func (s *symmetric[T]) ldl(ctx context.Context, threshold float64) (_ driver.Factors[T], err error) {
 	if s.scale, _, err = indefiniteScale(ctx, s.a); err != nil {
 		return nil, err
 	}
 	n, h := s.a.Rows, s.engine.host
-	byLabel := newBlockDiagonal[T](n)
+	byLabel, pinned := newBlockDiagonal[T](n), make([]bool, n)
 	err = s.engine.run(ctx, func(f *front[T]) error {
 		s.addEntries(f)
-		p := ldlPanel[T]{front: f, a: f.panel[lower], m: f.order(), d: byLabel, threshold: threshold}
+		p := ldlPanel[T]{front: f, a: f.panel[lower], m: f.order(), d: byLabel, pinned: pinned, threshold: threshold}
 		if zero := p.factor(); zero >= 0 {
-			return fault.Singular(int(s.Order[f.labels[lower][zero]]), "a pivot is zero")
+			return fault.Singular(int(s.Order[f.labels[lower][zero]]), zeroPivot)
 		}
 		p.formSchur()
 		return nil
@@ -50,13 +62,21 @@ func (s *symmetric[T]) ldl(ctx context.Context, threshold float64) (_ driver.Fac
 	}
 	inverse := byLabel
 	logDet, negative, least := d.invert(inverse)
-	if least <= suspectPivot[T](n) {
-		if err := checkRank(h, l, d, inverse); err != nil {
-			return nil, err
-		}
+	factors := newFactors(h, l, l, inverse, s.facts(l, logDet, negative))
+	if row := slices.Index(pinned, true); row >= 0 {
+		err = fault.Singular(int(s.Order[row]), zeroPivot)
+	} else if least <= suspectPivot[T](n) {
+		err = checkRank(h, l, d, inverse)
 	}
-	return newFactors(h, l, l, inverse, s.facts(l, logDet, negative)), nil
+	if pivot, ok := errors.AsType[*fault.PivotError](err); ok {
+		return nil, &SingularError{pivot, driver.Factors[T](factors)}
+	} else if err != nil {
+		return nil, err
+	}
+	return factors, nil
 }
+
+const zeroPivot = "a pivot is zero"
 
 func newBlockDiagonal[T elem.Float](n int) *blockDiagonal[T] {
 	return &blockDiagonal[T]{make([]T, n), make([]T, n)}

@@ -18,9 +18,11 @@ const (
 // so one that fails leaves no trace.
 type ldlPanel[T elem.Float] struct {
 	*front[T]
-	a         []T
-	m         int               // rows of a and w
-	d         *blockDiagonal[T] // by label
+	a []T
+	m int               // rows of a and w
+	d *blockDiagonal[T] // by label
+	// pinned marks, by label, the columns that were all zero. Their pivot is 1, which fixes their unknown.
+	pinned    []bool
 	threshold float64
 
 	// The pivots from applied on have not yet updated the panel. w holds their columns of L·D, and then the candidates.
@@ -39,9 +41,7 @@ func (p *ldlPanel[T]) factor() int {
 			c = p.eliminated
 		}
 		before := p.eliminated
-		if isZero := p.try(c); isZero {
-			return c
-		}
+		p.try(c)
 		if failures++; p.eliminated > before {
 			failures = 0
 		}
@@ -57,16 +57,18 @@ func (p *ldlPanel[T]) factor() int {
 }
 
 // try pivots on column c, alone or with its largest summed row, if that is stable.
-func (p *ldlPanel[T]) try(c int) (isZero bool) {
+func (p *ldlPanel[T]) try(c int) {
 	k, tiny := p.eliminated, 16/elem.Largest[T]()
 	x := p.candidate(c, 0)
 	xMost := largestBut(x, k, c, c)
 	if abs(x[c]) >= max(p.threshold*xMost, tiny) {
 		p.single(c)
-		return false
+		return
 	}
 	if xMost < tiny {
-		return true
+		x[c], p.pinned[p.labels[lower][c]] = 1, true
+		p.single(c)
+		return
 	}
 	r, most := -1, tiny
 	for i := k; i < p.summed; i++ {
@@ -75,7 +77,7 @@ func (p *ldlPanel[T]) try(c int) (isZero bool) {
 		}
 	}
 	if r < 0 {
-		return false
+		return
 	}
 	y := p.candidate(r, 1)
 	xMost, yMost := largestBut(x, k, c, r), largestBut(y, k, c, r)
@@ -90,7 +92,6 @@ func (p *ldlPanel[T]) try(c int) (isZero bool) {
 		copy(x[k:], y[k:])
 		p.single(r)
 	}
-	return false
 }
 
 // pending returns column j of w, counting from the first candidate's.
