@@ -4,7 +4,6 @@ package gonumx
 
 import (
 	"math"
-	"runtime"
 	"sync"
 
 	"gonum.org/v1/gonum/blas"
@@ -20,29 +19,20 @@ import (
 // NewFloat64 returns a complete BLAS for gonum's blas64.Use, which runs on the kernels of
 // [basalt.CPU] with the same options. It is safe for concurrent use and needs no closing.
 //
-// It hands a call to gonum's own implementation where that is faster or Basalt has no kernel, and
-// where an argument is bad, an increment negative, alpha 0, or the destination overlaps an input.
-// So, unlike the rest of Basalt, it panics on bad arguments, exactly as gonum does.
+// It hands a call to gonum's own implementation where that is faster, as it mostly is without
+// AVX2, and where Basalt has no kernel, an argument is bad, alpha is 0, or the destination overlaps
+// an input. So, unlike the rest of Basalt, it panics on bad arguments, exactly as gonum does.
 //
 // Results differ from gonum's by rounding, and in special values: gonum skips some products
 // with an element that is 0, while in Basalt's kernels 0·Inf and 0·NaN are NaN.
 func NewFloat64(opts ...basalt.CPUOption) blas.Float64 {
-	if isa := kernel.Best(); outruns(isa) {
-		return newDouble(isa, cpu.ThreadsOf(opts))
-	}
-	return gonum.Implementation{}
+	return newDouble(kernel.Best(), cpu.ThreadsOf(opts))
 }
 
 // NewFloat32 is [NewFloat64] for blas32.Use.
 func NewFloat32(opts ...basalt.CPUOption) blas.Float32 {
-	if isa := kernel.Best(); outruns(isa) {
-		return newSingle(isa, cpu.ThreadsOf(opts))
-	}
-	return gonum.Implementation{}
+	return newSingle(kernel.Best(), cpu.ThreadsOf(opts))
 }
-
-// outruns reports whether isa can beat gonum, which has assembly for amd64 alone.
-func outruns(isa kernel.ISA) bool { return isa.Name != "generic" || runtime.GOARCH != "amd64" }
 
 // single and double have gonum's methods, some of which blas_methods.go overrides.
 type (
@@ -60,12 +50,12 @@ type (
 
 func newSingle(isa kernel.ISA, threads int) *single {
 	kernels, _ := cpu.New(isa, threads).Kernels()
-	return &single{pays: crossover{single: true}, own: newRoutines(isa.Single, kernels.Level1, kernels.Level3)}
+	return &single{pays: crossoverFor(isa, true), own: newRoutines(isa.Single, kernels.Level1, kernels.Level3)}
 }
 
 func newDouble(isa kernel.ISA, threads int) *double {
 	_, kernels := cpu.New(isa, threads).Kernels()
-	return &double{own: newRoutines(isa.Double, kernels.Level1, kernels.Level3)}
+	return &double{pays: crossoverFor(isa, false), own: newRoutines(isa.Double, kernels.Level1, kernels.Level3)}
 }
 
 // routines is the BLAS on Basalt's kernels, with gonum's arguments. Each routine reports whether

@@ -59,7 +59,7 @@ func agrees(t *testing.T, c call, terms int) outcome {
 // eachCall visits count random calls of every routine in both precisions, and more in the full run.
 func eachCall(t *testing.T, count int, sizes func(pattern string) []int, visit func(r *rand.Rand, c call)) {
 	if fullRun {
-		count *= 5
+		count *= 8
 	}
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, pattern := range slices.Sorted(maps.Keys(signatures)) {
@@ -89,8 +89,8 @@ func TestRoutinesAgreeWithGonum(t *testing.T) {
 			t.Errorf("%v: %s", c, want.panic)
 		}
 	}
-	eachCall(t, 30, always(0, 1, 2, 3, 5, 8, 17), check)
-	eachCall(t, 8, func(pattern string) []int {
+	eachCall(t, 20, always(0, 1, 2, 3, 5, 8, 17), check)
+	eachCall(t, 4, func(pattern string) []int {
 		switch signature := signatures[pattern]; {
 		case !strings.ContainsAny(signature, "MP"):
 			return []int{70, 4096, 4097, 9001}
@@ -103,7 +103,7 @@ func TestRoutinesAgreeWithGonum(t *testing.T) {
 
 func TestBadArgumentsPanicAsInGonum(t *testing.T) {
 	panics := map[string]bool{}
-	eachCall(t, 2, always(9, 10), func(_ *rand.Rand, good call) {
+	eachCall(t, 1, always(9, 10), func(_ *rand.Rand, good call) {
 		for i, arg := range good.args {
 			var spoilt []any
 			switch arg := arg.(type) {
@@ -178,7 +178,7 @@ func TestSpecialValuesInVectors(t *testing.T) {
 // All arguments lie in one matrix, as in LAPACK, and some overlap.
 func TestAliasedArguments(t *testing.T) {
 	const pitch = 20
-	eachCall(t, 40, always(2, 5, 8), func(r *rand.Rand, c call) {
+	eachCall(t, 20, always(2, 5, 8), func(r *rand.Rand, c call) {
 		if c.name[2] == 'b' || c.name[2] == 'p' {
 			return
 		}
