@@ -1,5 +1,5 @@
-// Package csrkernel holds the innermost loop of CSR × Dense, for each instruction
-// set. Assembly cannot be preempted, so callers bound each call.
+// Package csrkernel holds the innermost loops of CSR × Dense and of Pᵀ·A·P, for each
+// instruction set. Assembly cannot be preempted, so callers bound each call.
 package csrkernel
 
 //go:generate go run -C ../../gen ./csrkernels ../cpu/csrkernel
@@ -14,7 +14,8 @@ import (
 // Strip sets C = alpha·A·B + beta·C for a strip of width columns. Row i of A, for i
 // below rows, has the entries from start[i] up to start[i+1] of column and values.
 // The rows of B and C are contiguous, and their pitches are in bytes. With beta = 0,
-// C is not read. At entry k, row ahead[k] of B is prefetched, unless ahead is nil.
+// C is not read. At entry k, row ahead[k] of B is prefetched. A nil ahead says that
+// the rows repeat, each one column further, so that B is read as a few streams.
 type Strip[T elem.Float] func(rows, width int, start, column, ahead *int32, values, b *T, bPitch int, c *T, cPitch int, alpha, beta T)
 
 // Lookahead is how many entries ahead should lie past column, where the array allows.

@@ -20,14 +20,15 @@ func main() {
 		log.Fatal("usage: csrkernels FOLDER")
 	}
 	var table, declarations []byte
+	function := func(name, signature string, body func()) string {
+		simd.Function(name, "func"+signature, body)
+		declarations = fmt.Appendf(declarations, "\n//go:noescape\nfunc %s%s\n", name, signature)
+		return name
+	}
+	triple := fmt.Sprintf("Triple{%s, %s}", function("interpolateAVX2", interpolateArguments, interpolate), function("spreadAVX2", spreadArguments, spread))
 	for i, t := range simd.Targets {
 		signature := fmt.Sprintf("(rows, width int, start, column, ahead *int32, values, b *%[1]s, bPitch int, c *%[1]s, cPitch int, alpha, beta %[1]s)", t.Type())
-		emit := func(name string, s strip) string {
-			name += t.Suffix()
-			simd.Function(name, "func"+signature, s.emit)
-			declarations = fmt.Appendf(declarations, "\n//go:noescape\nfunc %s%s\n", name, signature)
-			return name
-		}
+		emit := func(name string, s strip) string { return function(name+t.Suffix(), signature, s.emit) }
 		var whole []string
 		for vectors := 1; vectors <= mostVectors; vectors *= 2 {
 			whole = append(whole, emit(fmt.Sprint("strip", vectors), strip{t, vectors, false}))
@@ -38,14 +39,14 @@ func main() {
 		table = fmt.Appendf(table, "&Set[%s]{%d, []Strip[%[1]s]{%[3]s}, %s},\n",
 			t.Type(), t.Lanes(), strings.Join(whole, ", "), emit("stripPartial", strip{t, 1, true}))
 		if i == len(simd.Targets)-1 || simd.Targets[i+1].ISA != t.ISA {
-			table = append(table, "},\n"...)
+			table = fmt.Appendf(table, "%s,\n},\n", triple)
 		}
 	}
 	source, err := format.Source(fmt.Appendf(nil, "%spackage csrkernel\n\nvar native = map[string][]any{\n%s}\n%s", header, table, declarations))
 	if err != nil {
 		log.Fatal(err)
 	}
-	for name, text := range map[string][]byte{"strips_amd64.go": source, "strips_amd64.s": append([]byte(header), simd.Assemble()...)} {
+	for name, text := range map[string][]byte{"native_amd64.go": source, "native_amd64.s": append([]byte(header), simd.Assemble()...)} {
 		if err := os.WriteFile(filepath.Join(os.Args[1], name), text, 0o644); err != nil {
 			log.Fatal(err)
 		}

@@ -12,6 +12,9 @@ const (
 	// mostVectors leaves room, among 16 registers, for the factors.
 	mostVectors = 8
 	cacheLine   = 64
+	// A strip of up to narrow bytes, over rows that repeat, prefetches its streams: so many
+	// entries ahead in A, and rows ahead in B and C. A wider one leaves that to the processor.
+	narrow, entriesAhead, rowsAhead = 2 * cacheLine, 128, 16
 )
 
 // strip is a kernel whose sums fill some vectors, or with partial a part of one.
@@ -32,30 +35,47 @@ func (s strip) emit() {
 	column, ahead, values := simd.Word("column"), simd.Word("ahead"), simd.Word("values")
 	b, pitch := simd.Word("b"), simd.Word("bPitch")
 	alpha, beta := s.Argument("alpha"), s.Argument("beta")
-	k := asm.GP64()
-	asm.MOVLQSX(simd.At(start, 0), k)
+	k := loadIndex(simd.At(start, 0))
 
-	rowOfB := func(indices reg.Register) reg.Register {
-		row := asm.GP64()
-		asm.MOVLQSX(operand.Mem{Base: indices, Index: k, Scale: 4}, row)
+	rowOfB := func(indices reg.Register, later int) reg.Register {
+		row := loadIndex(element(indices, k, 4))
+		if later != 0 {
+			simd.Advance(row, later)
+		}
 		asm.IMULQ(pitch, row)
 		asm.ADDQ(b, row)
 		return row
 	}
-	simd.CountDown(rows, 1, func() {
+	prefetch := func(row reg.Register) {
+		for line := 0; line < s.vectors*s.Bytes; line += cacheLine {
+			asm.PREFETCHT0(simd.At(row, line))
+		}
+	}
+	// Of B's streams only the last is new; the others follow it through the cache.
+	prefetchStreams := func() {
+		asm.PREFETCHT0(element(values, k, uint8(s.Size)).Offset(entriesAhead * s.Size))
+		asm.PREFETCHT0(element(column, k, 4).Offset(entriesAhead * 4))
+		row := simd.Word("cPitch")
+		asm.IMUL3Q(operand.U8(rowsAhead), row, row)
+		asm.ADDQ(c, row)
+		prefetch(row)
+		simd.UnlessZero(k, func() {
+			asm.DECQ(k)
+			prefetch(rowOfB(column, rowsAhead))
+			asm.INCQ(k)
+		})
+	}
+	oneRow := func(scattered bool) {
 		sums := make([]simd.Vec, s.vectors)
 		for i := range sums {
 			sums[i] = s.Zero()
 		}
 		simd.Advance(start, 4)
-		forEntries(k, start, func() {
-			simd.UnlessZero(ahead, func() {
-				later := rowOfB(ahead)
-				for line := 0; line < s.vectors*s.Bytes; line += cacheLine {
-					asm.PREFETCHT0(simd.At(later, line))
-				}
-			})
-			row, factor := rowOfB(column), s.Broadcast(operand.Mem{Base: values, Index: k, Scale: uint8(s.Size)})
+		forEntries(k, simd.At(start, 0), func() {
+			if scattered {
+				prefetch(rowOfB(ahead, 0))
+			}
+			row, factor := rowOfB(column, 0), s.Broadcast(element(values, k, uint8(s.Size)))
 			for i, sum := range sums {
 				var from operand.Op = simd.At(row, i*s.Bytes)
 				if s.partial {
@@ -64,6 +84,9 @@ func (s strip) emit() {
 				s.AddProduct(sum, factor, from)
 			}
 		})
+		if !scattered && s.vectors*s.Bytes <= narrow {
+			prefetchStreams()
+		}
 		for i := range sums {
 			sums[i] = s.Mul(sums[i], alpha)
 		}
@@ -76,21 +99,10 @@ func (s strip) emit() {
 			store(simd.At(c, i*s.Bytes), sum)
 		}
 		asm.ADDQ(simd.Word("cPitch"), c)
-	})
-}
-
-// forEntries emits: for ; k < *end; k++ { body() }.
-func forEntries(k, end reg.Register, body func()) {
-	loop, done, limit := simd.Label("entry"), simd.Label("summed"), asm.GP64()
-	asm.MOVLQSX(simd.At(end, 0), limit)
-	asm.CMPQ(k, limit)
-	asm.JGE(operand.LabelRef(done))
-	asm.Label(loop)
-	body()
-	asm.INCQ(k)
-	asm.CMPQ(k, limit)
-	asm.JL(operand.LabelRef(loop))
-	asm.Label(done)
+	}
+	// Whichever loop runs first takes all rows.
+	simd.UnlessZero(ahead, func() { simd.CountDown(rows, 1, func() { oneRow(true) }) })
+	simd.CountDown(rows, 1, func() { oneRow(false) })
 }
 
 // magnitudeBits returns the bits of the first lane of v, but for its sign.

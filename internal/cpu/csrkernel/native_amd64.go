@@ -8,12 +8,20 @@ var native = map[string][]any{
 	"avx2": {
 		&Set[float32]{8, []Strip[float32]{strip1AVX2F32, strip2AVX2F32, strip4AVX2F32, strip8AVX2F32}, stripPartialAVX2F32},
 		&Set[float64]{4, []Strip[float64]{strip1AVX2F64, strip2AVX2F64, strip4AVX2F64, strip8AVX2F64}, stripPartialAVX2F64},
+		Triple{interpolateAVX2, spreadAVX2},
 	},
 	"avx512": {
 		&Set[float32]{16, []Strip[float32]{strip1AVX512F32, strip2AVX512F32, strip4AVX512F32, strip8AVX512F32}, stripPartialAVX512F32},
 		&Set[float64]{8, []Strip[float64]{strip1AVX512F64, strip2AVX512F64, strip4AVX512F64, strip8AVX512F64}, stripPartialAVX512F64},
+		Triple{interpolateAVX2, spreadAVX2},
 	},
 }
+
+//go:noescape
+func interpolateAVX2(rows int, sums *float64, groups *uint8, first *int32, words *uint32, run, column *int32, values *float64, pStart *int32, pValues *float32)
+
+//go:noescape
+func spreadAVX2(rows int, sums *float64, groups *uint8, first *int32, words *uint32, run, column *int32, factors *float32, start *int32, values *float64, lo, count int)
 
 //go:noescape
 func strip1AVX2F32(rows, width int, start, column, ahead *int32, values, b *float32, bPitch int, c *float32, cPitch int, alpha, beta float32)
