@@ -46,18 +46,27 @@ func system(t *testing.T, a *matrix) (x, b *vector) {
 	return x, b
 }
 
-// varied returns a with its values changed by up to spread.
-func varied(a *matrix, spread float64) *matrix {
+// changed returns a with each value replaced by what change makes of it.
+func changed(a *matrix, change func(i, j int, v float64) float64) *matrix {
 	start, column, values, _ := basalt.CSRArrays[int](a)
-	for k := range values {
-		values[k] *= 1 + spread*math.Sin(float64(k))
+	rows := len(start) - 1
+	for i := range rows {
+		for k := start[i]; k < start[i+1]; k++ {
+			values[k] = change(i, column[k], values[k])
+		}
 	}
-	return must(basalt.CSROf(a.Device(), len(start)-1, len(start)-1, start, column, values))
+	return must(basalt.CSROf(a.Device(), rows, rows, start, column, values))
+}
+
+// rescaled returns a with its rows scaled so that an update keeps the transfers, and nothing else.
+func rescaled(a *matrix) *matrix {
+	return changed(a, func(i, _ int, v float64) float64 { return v * (2 + math.Sin(float64(i)/50)) })
 }
 
 func TestThreadsChangeNoBit(t *testing.T) {
 	for spec, opts := range map[string]*options{
 		"poisson2d:365":  nil, // has two slabs
+		"mesh:3000":      nil,
 		"powerlaw:5000":  nil,
 		"elasticity3d:8": {BlockSize: 3, NearNull: must(gallery.RigidBodyModes[float64](basalt.CPU(), 8))},
 	} {
@@ -68,11 +77,38 @@ func TestThreadsChangeNoBit(t *testing.T) {
 			a := must(basalt.NewCSR(d, coo))
 			m := must(precond.AMG(t.Context(), a, opts))
 			x, b := system(t, a)
-			succeed(t, errors.Join(m.Apply(x, b), m.Update(t.Context(), varied(a, 0.01)), m.Apply(b, x)))
-			return must(b.ToSlice())
+			succeed(t, errors.Join(m.Apply(x, b), m.Update(t.Context(), rescaled(a)), m.Apply(b, x), m.Update(t.Context(), a), m.Apply(x, b)))
+			return must(x.ToSlice())
 		}
 		if !slices.Equal(results(1), results(5)) {
 			t.Errorf("%s: five threads give other bits than one", spec)
+		}
+	}
+}
+
+// TestLaterUpdatesMatchTheFirst compares the products along routes with those without.
+func TestLaterUpdatesMatchTheFirst(t *testing.T) {
+	for _, spec := range []string{"diffusion3d:12", "convection3d:10", "mesh:2000", "band:300", "powerlaw:1000", "powerlaw:20000"} {
+		a := changed(must(basalt.NewCSR(basalt.CPU(), must(gallery.Named[float64](spec)))), func(i, j int, v float64) float64 {
+			if i == j && i%37 == 0 {
+				return 100 * v // leaves the row out of the transfers
+			}
+			return v
+		})
+		m, second := must(precond.AMG(t.Context(), a, &options{FullPrecision: true, CoarsestRows: 5})), rescaled(a)
+		x, b := system(t, a)
+		cycleOf := func(next *matrix) []float64 {
+			succeed(t, errors.Join(m.Update(t.Context(), next), m.Apply(x, b)))
+			if h := m.Hierarchy(); !h.KeptTransfers || h.KeptLevels {
+				t.Fatalf("%s: kept the transfers: %v, the levels: %v", spec, h.KeptTransfers, h.KeptLevels)
+			}
+			return must(x.ToSlice())
+		}
+		want, _, got := cycleOf(second), cycleOf(a), cycleOf(second)
+		for i, tolerance := 0, 1e-11*slices.Max(want); i < len(want); i++ {
+			if !(math.Abs(got[i]-want[i]) <= tolerance) {
+				t.Fatalf("%s: element %d is %v, and was %v", spec, i, got[i], want[i])
+			}
 		}
 	}
 }
@@ -116,7 +152,7 @@ func TestCyclesStayOnTheDevice(t *testing.T) {
 func TestFaults(t *testing.T) {
 	d, backend := fake.Open(1 << 24)
 	a := must(basalt.NewCSR(d, must(gallery.Poisson2D[float64](8))))
-	updates := []*matrix{a, varied(a, 0.01)}
+	updates := []*matrix{a, rescaled(a)}
 	x, b := system(t, a)
 	live := d.Stats().LiveBytes
 	for call, failed := 0, true; failed; call++ {

@@ -35,15 +35,21 @@ func (l *level) galerkinChunks() chunking {
 	return chunksOf(l.r.Rows, 64*(len(l.a.Column)+len(l.r.Column)))
 }
 
-// open places the window for the coarse rows from lo to hi.
-func (g *galerkin) open(l *level, lo, hi int) {
-	first, last := l.a.Rows, 0
+// reach returns the range of the fine rows that the coarse rows from lo to hi restrict.
+func (l *level) reach(lo, hi int) (first, end int) {
+	first = l.a.Rows
 	for i := lo; i < hi; i++ {
 		if column, _ := l.r.Row(i); len(column) > 0 {
-			first, last = min(first, int(column[0])), max(last, int(column[len(column)-1]))
+			first, end = min(first, int(column[0])), max(end, int(column[len(column)-1])+1)
 		}
 	}
-	first, last = max(0, first-l.bandwidth), min(l.a.Rows, last+l.bandwidth+1)
+	return first, end
+}
+
+// open places the window for the coarse rows from lo to hi.
+func (g *galerkin) open(l *level, lo, hi int) {
+	first, last := l.reach(lo, hi)
+	first, last = max(0, first-l.bandwidth), min(l.a.Rows, last+l.bandwidth)
 	if g.base = int32(first); len(g.fine) < last-first {
 		g.fine = array[float64](min(l.a.Rows, 3*(last-first)/2))
 	}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/basalt-go/basalt/internal/cpu/csrkernel"
 	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/fault"
 	"github.com/basalt-go/basalt/internal/hostmem"
@@ -15,7 +16,7 @@ import (
 
 const (
 	// width is the most aggregates in a row of a prolongator, and modalWidth that with near-null vectors.
-	width, modalWidth = 4, 6
+	width, modalWidth = csrkernel.Pick, 6
 	// leastReduction is the largest fraction of its rows that the next level may have.
 	leastReduction = 0.8
 	// mostGrowth and mostComplexity bound the entries of the next level and of all, relative

@@ -13,6 +13,9 @@ type level struct {
 	a operator
 	// p interpolates from the next level, and r is its transpose. The last level has neither.
 	p, r transfer
+	// refreshes counts how often the next level has got new values. Its routes may be nil.
+	refreshes int
+	routes    *routes
 	// mass bounds the sum of the magnitudes that went into each diagonal entry. A row whose
 	// diagonal is only their rounding error, or negative, is dead: it takes no part in a cycle.
 	mass []float64
@@ -153,22 +156,24 @@ func weight(norm float64) float64 {
 // weighted returns the values of the level's matrix, each row divided by its norm.
 func weighted[H elem.Float](team sparse.Team, l *level) []H {
 	all := array[H](len(l.a.Values))
-	l.chunks().each(team, func(_, _, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			weighRow(all, l, i)
-		}
-	})
+	l.chunks().each(team, func(_, _, lo, hi int) { weighRows(all, nil, l, lo, hi) })
 	return all
 }
 
-// weighRow sets row i of the weighted values, and returns its sum.
-func weighRow[H elem.Float](all []H, l *level, i int) (sum float64) {
-	first, end, w := l.a.Start[i], l.a.Start[i+1], weight(l.norm[i])
-	out := all[first:end]
-	for k, v := range l.a.Values[first:end] {
-		out[k], sum = H(w*v), sum+v
+// weighRows sets the rows from lo to hi of the weighted values, and their sums unless that is nil.
+func weighRows[H elem.Float](all []H, sums []float32, l *level, lo, hi int) {
+	values, ends, q := l.a.Values, l.a.Start[lo+1:hi+1], int(l.a.Start[lo])
+	all = all[:len(values)]
+	for k, norm := range l.norm[lo:hi] {
+		var sum float64
+		w := weight(norm)
+		for end := int(ends[k]); q < end; q++ {
+			all[q], sum = H(w*values[q]), sum+values[q]
+		}
+		if sums != nil {
+			sums[lo+k] = float32(w * sum)
+		}
 	}
-	return w * sum
 }
 
 // flipNegativeRows negates the rows with a negative diagonal entry in a copy of the

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/basalt-go/basalt/internal/cpu/csrkernel"
+	"github.com/basalt-go/basalt/internal/cpu/kernel"
 	"github.com/basalt-go/basalt/internal/sparse"
 )
 
@@ -43,7 +45,7 @@ func (h *hierarchy) refresh(team sparse.Team, a operator) (Kept, error) {
 	}
 	h.centre(s)
 	for i, next := range h.levels[1:] {
-		h.levels[i].refreshOperator(team, &next.a)
+		h.projectAgain(team, h.levels[i], next)
 		if err := h.measureNext(team, h.levels[i], next); err != nil {
 			return KeptNothing, err
 		}
@@ -53,14 +55,24 @@ func (h *hierarchy) refresh(team sparse.Team, a operator) (Kept, error) {
 	return KeptTransfers, nil
 }
 
+// projectAgain sets the values of the next level, along routes where it can. Finding them costs
+// as much as two products without, so it waits until the values have changed a second time.
+func (h *hierarchy) projectAgain(team sparse.Team, l, next *level) {
+	kernels, native := csrkernel.TripleFor(kernel.Best().Name)
+	if l.refreshes++; l.refreshes == 2 && native && h.constants() {
+		l.routes = l.findRoutes(team, next)
+	}
+	if l.routes != nil && native {
+		l.reproject(team, kernels, &next.a)
+	} else {
+		l.refreshOperator(team, &next.a)
+	}
+}
+
 func (h *hierarchy) takeSnapshot(team sparse.Team) {
 	l := h.levels[0]
 	h.current = snapshot{array[float32](len(l.a.Values)), array[float32](l.a.Rows), l.norm}
-	l.chunks().each(team, func(_, _, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			h.current.excess[i] = float32(weighRow(h.current.weighted, l, i))
-		}
-	})
+	l.chunks().each(team, func(_, _, lo, hi int) { weighRows(h.current.weighted, h.current.excess, l, lo, hi) })
 }
 
 // complete inverts the last level, and notes the values that the coarse levels are now those of.
@@ -72,14 +84,12 @@ func (h *hierarchy) complete() {
 	}
 }
 
-// anyRow reports whether test holds for some row, which has the entries from first to end.
-func (l *level) anyRow(team sparse.Team, test func(i int, first, end int32) bool) bool {
+// anyChunk reports whether test holds for some chunk of rows.
+func (l *level) anyChunk(team sparse.Team, test func(lo, hi int) bool) bool {
 	var found atomic.Bool
 	l.chunks().each(team, func(_, _, lo, hi int) {
-		for i := lo; i < hi && !found.Load(); i++ {
-			if test(i, l.a.Start[i], l.a.Start[i+1]) {
-				found.Store(true)
-			}
+		if !found.Load() && test(lo, hi) {
+			found.Store(true)
 		}
 	})
 	return found.Load()
@@ -98,18 +108,24 @@ func (h *hierarchy) closeToRestricted(team sparse.Team) (growth float64, close b
 		i := k * len(old.norm) / samples
 		growth += now.norm[i] / old.norm[i] / samples
 	}
-	return growth, !h.levels[0].anyRow(team, func(i int, first, end int32) bool {
-		scale := now.norm[i] / old.norm[i] / growth
-		near := func(v, was float32, slack float64) bool {
-			return math.Abs(scale*float64(v)-float64(was)) <= tolerance*math.Abs(float64(was))+slack
-		}
-		was := old.weighted[first:end]
-		for k, v := range now.weighted[first:end] {
-			if !near(v, was[k], 0) {
+	start := h.levels[0].a.Start
+	return growth, !h.levels[0].anyChunk(team, func(lo, hi int) bool {
+		for i := lo; i < hi; i++ {
+			scale := now.norm[i] / old.norm[i] / growth
+			near := func(v, was float32, slack float64) bool {
+				return math.Abs(scale*float64(v)-float64(was)) <= tolerance*math.Abs(float64(was))+slack
+			}
+			was := old.weighted[start[i]:start[i+1]]
+			for k, v := range now.weighted[start[i]:][:len(was)] {
+				if !near(v, was[k], 0) {
+					return true
+				}
+			}
+			if !near(now.excess[i], old.excess[i], h.noise) {
 				return true
 			}
 		}
-		return !near(now.excess[i], old.excess[i], h.noise)
+		return false
 	})
 }
 
@@ -118,18 +134,27 @@ func (h *hierarchy) closeToRestricted(team sparse.Team) (growth float64, close b
 // when a boundary is set free. Smaller changes keep the transfers' energies within a small factor.
 func (h *hierarchy) drifted(team sparse.Team) bool {
 	const share = 0.04
-	old, now := &h.shaping, &h.current
-	return h.levels[0].anyRow(team, func(i int, first, end int32) bool {
-		var changed float64
-		was := old.weighted[first:end]
-		for k, v := range now.weighted[first:end] {
-			if (4*v-was[k])*(4*was[k]-v) < 0 {
-				changed += math.Abs(float64(v - was[k]))
+	old, now, start := &h.shaping, &h.current, h.levels[0].a.Start
+	return h.levels[0].anyChunk(team, func(lo, hi int) bool {
+		for i, excess := range now.excess[lo:hi] {
+			if lost := float64(old.excess[lo+i]) - float64(excess); lost*lost > 16*math.Abs(float64(excess))+1e-6 {
+				return true
 			}
 		}
-		excess := float64(now.excess[i])
-		lost := float64(old.excess[i]) - excess
-		return changed > share || lost*lost > 16*math.Abs(excess)+1e-6
+		// Few entries have moved so far, so the rows are told apart only at those.
+		first, row, changed := int(start[lo]), lo, 0.0
+		was := old.weighted[first:start[hi]]
+		for k, v := range now.weighted[first:][:len(was)] {
+			if (4*v-was[k])*(4*was[k]-v) < 0 {
+				for int(start[row+1]) <= first+k {
+					row, changed = row+1, 0
+				}
+				if changed += math.Abs(float64(v - was[k])); changed > share {
+					return true
+				}
+			}
+		}
+		return false
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/basalt-go/basalt/internal/cpu/csrkernel"
 	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/hostmem"
 	"github.com/basalt-go/basalt/internal/sparse"
@@ -72,8 +73,8 @@ func assemble[V elem.Float](team sparse.Team, chunks chunking, cols, budget int,
 	if entries > budget {
 		return m, false
 	}
-	_, _ = sparse.Offsets(m.Start) // within the budget
-	m.Column, m.Values = array[int32](entries), array[V](entries)
+	_, _ = sparse.Offsets(m.Start)                                                           // within the budget
+	m.Column, m.Values = array[int32](entries), array[V](entries + csrkernel.Pick)[:entries] // csrkernel.Triple reads past a row
 	chunks.each(team, func(_, chunk, lo, _ int) {
 		copy(m.Column[m.Start[lo]:], pieces[chunk].column)
 		copy(m.Values[m.Start[lo]:], pieces[chunk].values)
