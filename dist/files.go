@@ -255,13 +255,13 @@ func (p *Partition) sortByOwner(dst, list []shard.Triplet, row func(*shard.Tripl
 
 // Write is [matio.WriteVector] to the root's w. The root takes one rank's elements at a time, so
 // it never holds the whole vector. Other ranks' w is ignored. It is collective.
-func (v *Vector[T]) Write(w io.Writer, root int) error {
-	return v.stream("dist.Vector.Write", root, func(parts iter.Seq2[[]T, error]) error { return matio.WriteVectorParts(w, v.Len(), parts, nil) })
+func (v *Vector[T]) Write(w io.Writer, root int, opts *matio.WriteOptions) error {
+	return v.stream("dist.Vector.Write", root, func(parts iter.Seq2[[]T, error]) error { return matio.WriteVectorParts(w, v.Len(), parts, opts) })
 }
 
 // WriteFile is [Vector.Write] to a file on the root's machine, as in [matio.WriteVectorFile].
-func (v *Vector[T]) WriteFile(path string, root int) error {
-	return v.stream("dist.Vector.WriteFile", root, func(parts iter.Seq2[[]T, error]) error { return matio.WriteVectorPartsFile(path, v.Len(), parts, nil) })
+func (v *Vector[T]) WriteFile(path string, root int, opts *matio.WriteOptions) error {
+	return v.stream("dist.Vector.WriteFile", root, func(parts iter.Seq2[[]T, error]) error { return matio.WriteVectorPartsFile(path, v.Len(), parts, opts) })
 }
 
 func (v *Vector[T]) stream(op string, root int, write func(parts iter.Seq2[[]T, error]) error) error {

@@ -49,7 +49,7 @@ func TestOps(t *testing.T) {
 		t.Errorf("got %v", list)
 	}
 	r := opsReport{Operations: []operation{
-		{Name: "gemm", Library: "MKL", Routine: "?gemm_", From: 4096}, {Name: "csr-product", Missing: "install cuSPARSE"},
+		{Name: "gemm", Library: "MKL", Routine: "?gemm_", MinWork: 4096}, {Name: "csr-product", Missing: "install cuSPARSE"},
 	}}
 	outcome{t: t, stdout: strings.Join(r.text(), "")}.wantText("?gemm_   from 4,096\n", "csr-product  not supported", "missing    install cuSPARSE")
 }

@@ -35,7 +35,7 @@ wrong; a missing GPU or library is no failure.
 			return errors.New(r.Findings[0].Problem)
 		}),
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
+	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 

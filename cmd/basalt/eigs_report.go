@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 
 	"github.com/basalt-go/basalt/eigen"
@@ -10,32 +9,36 @@ import (
 )
 
 type eigsReport struct {
-	Matrix       string       `json:"matrix"`
-	Mass         string       `json:"mass,omitempty"`
-	Rows         int          `json:"rows"`
-	NNZ          int          `json:"nnz"`
-	Which        string       `json:"which"`
-	Sigma        *float64     `json:"sigma,omitempty"`
-	Device       string       `json:"device"`
-	Hardware     string       `json:"hardware"`
-	Precision    string       `json:"precision"`
-	Method       string       `json:"method"`
-	Tolerance    float64      `json:"tol"`
-	Converged    bool         `json:"converged"`
-	Reason       solve.Reason `json:"reason"`
-	Iterations   int          `json:"iterations"`
-	Values       []float64    `json:"values"`
-	Residuals    []float64    `json:"residuals"`
-	ReadSeconds  float64      `json:"read_seconds"`
-	SolveSeconds float64      `json:"solve_seconds"`
-	Output       string       `json:"output,omitempty"`
+	Matrix     string       `json:"matrix"`
+	Mass       string       `json:"mass,omitempty"`
+	Rows       int          `json:"rows"`
+	Cols       int          `json:"cols"`
+	NNZ        int          `json:"nnz"`
+	Which      string       `json:"which"`
+	Sigma      *float64     `json:"sigma,omitempty"`
+	Device     string       `json:"device"`
+	Hardware   string       `json:"hardware"`
+	Precision  string       `json:"precision"`
+	Method     string       `json:"method"`
+	Precond    string       `json:"precond"`
+	Why        string       `json:"why"`
+	Tolerance  float64      `json:"tol"`
+	Converged  bool         `json:"converged"`
+	Reason     solve.Reason `json:"reason"`
+	Iterations int          `json:"iterations"`
+	Values     []number     `json:"values"`
+	Residuals  []number     `json:"residuals"`
+	timings
+	Output string `json:"output,omitempty"`
 }
 
 // take leaves the values nil only if the search has failed.
 func (r *eigsReport) take(result eigen.Result) {
-	r.Method, r.Converged, r.Reason, r.Iterations = result.Choice.Why, result.Converged, result.Reason, result.Iterations
+	r.Method, r.Precond, r.Why = result.Choice.Method, result.Choice.Precond, result.Choice.Why
+	r.Converged, r.Reason, r.Iterations = result.Converged, result.Reason, result.Iterations
+	r.moveToSetup(result.Choice.Setup)
 	if result.Reason != solve.Failed {
-		r.Values, r.Residuals = append([]float64{}, result.Values...), append([]float64{}, result.Residuals...)
+		r.Values, r.Residuals = numbers(result.Values), numbers(result.Residuals)
 	}
 }
 
@@ -45,13 +48,9 @@ func (r eigsReport) text() (t table) {
 		t.add("mass", "%s", r.Mass)
 	}
 	t.add("device", "%s", r.Hardware)
-	t.add("method", "%s, %s", r.Method, r.Precision)
-	if iterations := counted(r.Iterations, "iteration", "iterations"); r.Converged {
-		t.add("result", "converged in %s", iterations)
-	} else {
-		t.add("result", "NOT converged after %s: %s", iterations, r.Reason)
-	}
-	t.add("time", "read %s, solve %s", duration(r.ReadSeconds), duration(r.SolveSeconds))
+	t.addChoice(r.Method, r.Precond, r.Precision, r.Why)
+	t.add("result", "%s", verdict(r.Converged, r.Reason, r.Iterations))
+	t.add("time", "%s", r.times())
 	if r.Output != "" {
 		t.add("output", "%s", r.Output)
 	}
@@ -59,7 +58,7 @@ func (r eigsReport) text() (t table) {
 	t.add(r.Which, "%-20s residual", "eigenvalue")
 	for j, value := range r.Values {
 		remark := ""
-		if math.Abs(value) <= r.Residuals[j] && r.Converged {
+		if max(value, -value) <= r.Residuals[j] && r.Converged {
 			remark = "  (zero, to the precision)"
 		}
 		t.add(strconv.Itoa(j+1), "%-20.*g %.1e%s", digits, value, r.Residuals[j], remark)
@@ -83,7 +82,7 @@ func (r eigsReport) diagnosis(q *eigsRequest) string {
 	if r.Reason == solve.Stopped {
 		text = "interrupted"
 	}
-	if q.output != "" && r.Output == "" {
+	if q.output.path != "" && r.Output == "" {
 		text += ". The eigenvectors were not written; --write-unconverged writes them regardless"
 	}
 	return text

@@ -5,10 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
-	"time"
 
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/eigen"
@@ -19,47 +15,33 @@ import (
 // eigsRun carries one problem through the stages of eigs.
 type eigsRun[T basalt.Float] struct {
 	inputs
+	placement
 	request *eigsRequest
 	report  eigsReport
 
-	host, device *basalt.Device
-	a, b         *basalt.CSR[T] // b is nil without --mass
-	x            *basalt.Dense[T]
+	a, b *basalt.CSR[T] // b is nil without --mass
+	x    *basalt.Dense[T]
 }
 
-func runEigs[T basalt.Float](ctx context.Context, c console, q *eigsRequest) (err error) {
-	if q.output != "" && q.output != standardStream {
-		if err := matio.CheckWritable(q.output, nil); err != nil {
-			return err
-		}
-	}
-	r := &eigsRun[T]{
-		inputs: inputs{c, q.threads, newProgress(c.stderr)}, request: q, host: basalt.CPU(basalt.Threads(q.threads)),
-		report: eigsReport{Which: q.which, Precision: q.precision, Tolerance: q.tolerance},
-	}
-	defer closeDevice(r.host)
-	// A device that was asked for by name is opened first, so that its absence costs no reading.
-	if r.device, err = q.open(0); err != nil {
+func runEigs[T basalt.Float](ctx context.Context, c console, q *eigsRequest) error {
+	if err := q.output.checkWritable(c); err != nil {
 		return err
 	}
-	defer func() { closeDevice(r.device) }()
-
-	start := time.Now()
-	err = r.read()
-	if r.progress.clear(); err != nil {
+	r := &eigsRun[T]{inputs: q.inputs(c), request: q, report: eigsReport{Which: q.which, Precision: q.precision, Tolerance: q.tolerance}}
+	defer r.close()
+	if err := r.timed(&r.report.SetupSeconds, func() (err error) { r.placement, err = q.openPlacement(); return err }); err != nil {
 		return err
 	}
-	r.report.ReadSeconds, start = time.Since(start).Seconds(), time.Now()
-
-	// The first signal stops the search, or lets the output be completed.
-	ctx, restoreSignals := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer restoreSignals()
-	context.AfterFunc(ctx, restoreSignals)
-	if err = r.place(); err == nil {
-		err = r.search(ctx)
+	if err := r.timed(&r.report.ReadSeconds, r.read); err != nil {
+		return err
 	}
-	r.report.SolveSeconds = time.Since(start).Seconds()
-	if r.progress.clear(); err != nil && r.report.Values == nil {
+	if err := r.timed(&r.report.SetupSeconds, r.place); err != nil {
+		return err
+	}
+	c.signals.beginSolving(q.writeUnconverged)
+	err := r.timed(&r.report.SolveSeconds, func() error { return r.search(ctx) })
+	c.signals.endSolving(r.report.Reason)
+	if err != nil && r.report.Values == nil {
 		return r.reword(err)
 	}
 	return r.finish(err)
@@ -87,13 +69,13 @@ func (r *eigsRun[T]) read() error {
 		if h := mass.header; h.Rows != n {
 			return fmt.Errorf("the mass matrix in %s is %s, but the matrix is %s", mass.name, shape(h.Rows, h.Cols), shape(n, n))
 		}
-		if r.b, err = assembleReal[T](r.host, mass); err != nil {
+		if r.b, err = assembleReal[T](r.inputs, r.host, mass); err != nil {
 			return err
 		}
 		r.report.Mass = mass.name
 	}
-	if r.a, err = assembleReal[T](r.host, in); err == nil {
-		r.report.Matrix, r.report.Rows, r.report.NNZ = in.name, n, r.a.NNZ()
+	if r.a, err = assembleReal[T](r.inputs, r.host, in); err == nil {
+		r.report.Matrix, r.report.Rows, r.report.Cols, r.report.NNZ = in.name, n, n, r.a.NNZ()
 	}
 	return err
 }
@@ -117,24 +99,14 @@ func (r *eigsRun[T]) openSquare(role, arg string) (*input, error) {
 // place settles the device, now that the size is known, and puts the arrays there.
 func (r *eigsRun[T]) place() (err error) {
 	count := min(r.request.count, r.report.Rows)
-	if r.device.Name() == r.host.Name() {
-		closeDevice(r.device)
-		// An iteration takes a product for each vector.
-		if r.device, err = r.request.open(count * r.report.NNZ); err != nil {
-			return err
-		}
+	if err := r.settle(count * r.report.NNZ); err != nil { // an iteration takes a product for each vector
+		return err
 	}
-	if r.device.Name() == r.host.Name() {
-		closeDevice(r.device)
-		r.device = r.host
+	if r.a, err = moveToDevice(&r.placement, r.a); err != nil {
+		return err
 	}
-	for _, matrix := range []**basalt.CSR[T]{&r.a, &r.b} {
-		if onHost := *matrix; onHost != nil && r.device != r.host {
-			if *matrix, err = onHost.To(r.device); err != nil {
-				return err
-			}
-			onHost.Free()
-		}
+	if r.b, err = moveToDevice(&r.placement, r.b); err != nil {
+		return err
 	}
 	r.report.Device, r.report.Hardware = r.device.Name(), r.device.String()
 	r.x, err = basalt.NewDense[T](r.device, r.report.Rows, count)
@@ -147,7 +119,7 @@ func (r *eigsRun[T]) search(ctx context.Context) (err error) {
 	if r.b != nil {
 		opts.Mass = r.b
 	}
-	if show := r.progress.solving(q.tolerance); show != nil {
+	if show := r.progress.solving(q.tolerance, 0, 1); show != nil {
 		opts.Callback = func(at eigen.Progress) error {
 			return show(solve.Progress{Iteration: at.Iteration, Residual: at.Residual})
 		}
@@ -173,22 +145,14 @@ func (r *eigsRun[T]) reword(err error) error {
 
 // finish writes the vectors and the report. outcome is nil, or why they have not converged.
 func (r *eigsRun[T]) finish(outcome error) error {
-	q, destination := r.request, r.stdout
+	q := r.request
 	var errWrite error
-	if q.output == standardStream {
-		destination = r.stderr
-	}
-	if q.output != "" && (outcome == nil || q.writeUnconverged) {
-		if q.output == standardStream {
-			errWrite = matio.WriteDense(r.stdout, r.x, nil)
-		} else {
-			errWrite = matio.WriteDenseFile(q.output, r.x, nil)
-		}
-		if errWrite == nil {
-			r.report.Output = q.output
+	if q.output.path != "" && (outcome == nil || q.writeUnconverged) {
+		if errWrite = write(&q.output, r.stdout, r.x, matio.WriteDense, matio.WriteDenseFile); errWrite == nil {
+			r.report.Output = q.output.path
 		}
 	}
-	if err := cmp.Or(errWrite, printReport(destination, r.report, q.asJSON)); err != nil || outcome == nil {
+	if err := cmp.Or(errWrite, printReport(q.summaryStream(r.console), r.report, q.asJSON)); err != nil || outcome == nil {
 		return err
 	}
 	return reworded{outcome, r.report.diagnosis(q)}

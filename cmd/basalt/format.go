@@ -25,6 +25,15 @@ func (n number) MarshalJSON() ([]byte, error) {
 	return json.Marshal(float64(n))
 }
 
+// numbers never returns nil, so that JSON shows a list.
+func numbers(values []float64) []number {
+	list := make([]number, len(values))
+	for k, v := range values {
+		list[k] = number(v)
+	}
+	return list
+}
+
 // report is a command's result: its fields are the JSON, and text is the summary for people.
 type report interface{ text() table }
 
@@ -59,7 +68,7 @@ func printable(text string) string {
 }
 
 // libraryCall matches the function's name that leads a library error, and keeps its argument.
-var libraryCall = regexp.MustCompile(`^(?:backend|basalt|blas|cuda|dist|eigen|factor|gallery|matio|mkl|openblas|precond|solve)\.[A-Z][\w.]*(?:: |\((".*?")\)(: ))`)
+var libraryCall = regexp.MustCompile(`^(?:backend|basalt|blas|cuda|dist|eigen|factor|gallery|matio|mkl|openblas|precond|solve|trace|vml)\.[A-Z][\w.]*(?:: |\((".*?")\)(: ))`)
 
 // explain returns the text of err for someone who called no Go function, and whose files count from 1.
 func explain(err error) string {
@@ -72,7 +81,7 @@ func explain(err error) string {
 		fromOne.Index++
 		text = strings.Replace(text, pivot.Error(), strings.TrimSuffix(fromOne.Error(), " (counting from 0)"), 1)
 	}
-	return text
+	return optionFlags.Replace(text)
 }
 
 // reworded is an error with a text in the command's terms.

@@ -5,31 +5,28 @@ import (
 	"os"
 	"regexp"
 	"runtime"
-	"strings"
 
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/gallery"
+	"github.com/basalt-go/basalt/internal/fault"
 	"github.com/basalt-go/basalt/matio"
 )
 
 // standardStream stands for standard input or output in place of a file's name.
 const standardStream = "-"
 
-// matrixHelp describes the argument MATRIX.
-func matrixHelp() string {
-	var help strings.Builder
-	help.WriteString("MATRIX is a Matrix Market file, plain or gzipped; - for standard input; or one of\nthe gallery's matrices:\n")
-	for _, m := range gallery.List() {
-		fmt.Fprintf(&help, "\n  %-16s %s", m.Name+":N", m.Summary)
-	}
-	return help.String()
-}
-
 // inputs opens the matrices and vectors that a command line names.
 type inputs struct {
 	console
-	threads  int
+	reading  matio.ReadOptions
+	several  bool // the command line names more than one
 	progress *progress
+}
+
+func newInputs(c console, f *inputFlags, threads int, several bool) inputs {
+	from := inputs{c, f.options(), several, newProgress(c.stderr)}
+	from.reading.Threads, from.reading.Progress = threads, from.progress.reading()
+	return from
 }
 
 // input is a matrix or a vector whose shape is known and whose entries are still to come.
@@ -40,6 +37,13 @@ type input struct {
 	reader *matio.Reader // nil for the gallery
 }
 
+func inputName(path string) string {
+	if path == standardStream {
+		return "standard input"
+	}
+	return path
+}
+
 var galleryLike = regexp.MustCompile(`^[\w-]{2,}:\d+$`)
 
 // openMatrix takes arg for a gallery name only if no file has that name.
@@ -48,24 +52,54 @@ func (from inputs) openMatrix(arg string) (*input, error) {
 		return from.openFile(arg)
 	}
 	n, err := gallery.Order(arg)
+	if most := from.reading.MaxDim; err == nil && most > 0 && n > most {
+		err = fault.New(basalt.ErrTooLarge, "%s has %d rows; the limit is %d (--max-dim)", arg, n, most)
+	}
+	if err == nil {
+		err = from.checkGenerated(arg, n) // no row is empty
+	}
 	return &input{name: arg, header: matio.Header{Rows: n, Cols: n}}, err
 }
 
+// checkGenerated holds a gallery matrix to --max-entries.
+func (from inputs) checkGenerated(name string, entries int) error {
+	if most := from.reading.MaxEntries; most > 0 && entries > most {
+		return fault.New(basalt.ErrTooLarge, "%s has at least %d entries; the limit is %d (--max-entries)", name, entries, most)
+	}
+	return nil
+}
+
 func (from inputs) openFile(path string) (*input, error) {
-	opts := &matio.ReadOptions{Threads: from.threads, Progress: from.progress.reading()}
-	in := &input{name: path, piped: path == standardStream}
+	opts := from.reading
+	// In "solve A.mtx b.txt --input-format txt", the flag is meant for b.txt.
+	if named := matio.FormatOf(path); from.several && named != "" && !isTable(named) {
+		opts.Format = ""
+	}
+	in := &input{name: inputName(path), piped: path == standardStream}
 	var err error
 	if in.piped {
-		in.name = "standard input"
-		in.reader, err = matio.NewReader(from.stdin, opts)
+		in.reader, err = matio.NewReader(from.stdin, &opts)
 	} else {
-		in.reader, err = matio.Open(path, opts)
+		in.reader, err = matio.Open(path, &opts)
 	}
 	if err != nil {
 		return nil, in.blame(err)
 	}
+	for _, doubt := range in.reader.Warnings() {
+		from.progress.clear()
+		from.complain("warning: " + in.name + ": " + optionFlags.Replace(doubt))
+	}
 	in.header = in.reader.Header()
 	return in, nil
+}
+
+// openEmbedded returns the right-hand sides that follow a Harwell-Boeing matrix.
+func (in *input) openEmbedded() (*input, error) {
+	reader, err := in.reader.RightHandSides()
+	if err != nil {
+		return nil, in.blame(err)
+	}
+	return &input{in.name, in.piped, reader.Header(), reader}, nil
 }
 
 func (in *input) close() { _ = in.reader.Close() } // it was only read
@@ -82,19 +116,29 @@ func (in *input) blame(err error) error {
 	if err == nil || !in.piped {
 		return err
 	}
-	return fmt.Errorf("%s: %s", in.name, explain(err))
+	return in.prefix(err)
 }
 
-// assembleReal returns the matrix of a file or of the gallery on dev.
-func assembleReal[T basalt.Float](dev *basalt.Device, in *input) (*basalt.CSR[T], error) {
-	if in.reader != nil {
-		return assembleFile[T](dev, in)
-	}
+func (in *input) prefix(err error) error { return reworded{err, in.name + ": " + explain(err)} }
+
+func generate[T basalt.Float](from inputs, in *input) (*basalt.COO[T], error) {
 	entries, err := gallery.Named[T](in.name)
 	if err != nil {
 		return nil, err
 	}
-	return compress(dev, entries)
+	return entries, from.checkGenerated(in.name, entries.Len())
+}
+
+// assembleReal returns the matrix of a file or of the gallery on dev.
+func assembleReal[T basalt.Float](from inputs, dev *basalt.Device, in *input) (*basalt.CSR[T], error) {
+	if in.reader != nil {
+		return assembleFile[T](dev, in)
+	}
+	entries, err := generate[T](from, in)
+	if err != nil {
+		return nil, err
+	}
+	return compress(dev, in, entries)
 }
 
 func assembleFile[T basalt.Element](dev *basalt.Device, in *input) (*basalt.CSR[T], error) {
@@ -102,43 +146,20 @@ func assembleFile[T basalt.Element](dev *basalt.Device, in *input) (*basalt.CSR[
 	if err != nil {
 		return nil, in.blame(err)
 	}
-	return compress(dev, entries)
+	return compress(dev, in, entries)
 }
+
+// worthCollecting is the number of entries from which their memory counts for more than the time of a collection.
+const worthCollecting = 1 << 16
 
 // compress collects the entries once they are copied, so that what follows reuses their memory.
-func compress[T basalt.Element](dev *basalt.Device, entries *basalt.COO[T]) (*basalt.CSR[T], error) {
-	defer runtime.GC()
-	return basalt.NewCSR(dev, entries)
-}
-
-// readVector returns the n real values in a file, or nil for the empty path.
-func readVector[T basalt.Float](from inputs, role, path string, n int) ([]T, error) {
-	if path == "" {
-		return nil, nil
+func compress[T basalt.Element](dev *basalt.Device, in *input, entries *basalt.COO[T]) (*basalt.CSR[T], error) {
+	if entries.Len() >= worthCollecting {
+		defer runtime.GC()
 	}
-	in, err := from.openFile(path)
+	a, err := basalt.NewCSR(dev, entries)
 	if err != nil {
-		return nil, err
+		return nil, reworded{err, fmt.Sprintf("%s is %s: %s", in.name, shape(in.header.Rows, in.header.Cols), explain(err))}
 	}
-	defer in.close()
-	if err := in.checkVector(role, n); err != nil {
-		return nil, err
-	}
-	values, err := matio.DecodeVector[T](in.reader)
-	return values, in.blame(err)
-}
-
-// checkVector refuses anything but n real values, from the header alone.
-func (in *input) checkVector(role string, n int) error {
-	switch h := in.header; {
-	case h.Complex:
-		return fmt.Errorf("the %s in %s is complex; only real systems can be solved", role, in.name)
-	case h.Rows != 1 && h.Cols != 1:
-		return fmt.Errorf("the %s in %s is %s; it must be one column or one row of %s",
-			role, in.name, shape(h.Rows, h.Cols), counted(n, "value", "values"))
-	case h.Rows*h.Cols != n:
-		return fmt.Errorf("the %s in %s has %s, but the matrix is %s",
-			role, in.name, counted(h.Rows*h.Cols, "value", "values"), shape(n, n))
-	}
-	return nil
+	return a, nil
 }

@@ -1,12 +1,11 @@
-// Command basalt solves sparse linear systems and describes matrices, on the CPU,
-// with MKL or OpenBLAS, or on an NVIDIA GPU. Run "basalt --help", or see docs/command.md.
+// Command basalt solves sparse linear systems and eigenproblems, on the CPU, with MKL or OpenBLAS, or on
+// an NVIDIA GPU, and describes and converts matrices. Run "basalt --help", or see docs/command.md.
 package main
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -19,15 +18,19 @@ const (
 	statusDone     = 0
 	statusFailed   = 1 // bad input or device failure
 	statusUsage    = 2
-	statusUnsolved = 3 // not converged or singular
+	statusUnsolved = 3   // not converged or singular
+	statusSignal   = 128 // plus the number of a signal, as shells show it
 )
 
 func main() {
-	args, c := os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr}
+	spareAddressSpace()
+	args, c := os.Args[1:], console{stdin: os.Stdin, stdout: standardOutput{os.Stdout}, stderr: os.Stderr}
 	if wantsMPI(args) {
 		runAsRank(args, c)
 	}
-	os.Exit(run(context.Background(), args, c))
+	ctx, signals := watchSignals(c, dieBy)
+	c.signals = signals
+	os.Exit(run(ctx, args, c))
 }
 
 // run executes a command line and returns its exit status.
@@ -44,7 +47,7 @@ func dispatch(ctx context.Context, args []string, c console) (status int, compla
 	root := rootCommand(c)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	cmd, err := root.ExecuteContextC(ctx)
-	if err == nil {
+	if c.signals.set(letBe); err == nil {
 		return statusDone, nil
 	}
 	text := printable(explain(err))
@@ -60,51 +63,43 @@ func dispatch(ctx context.Context, args []string, c console) (status int, compla
 func rootCommand(c console) *cobra.Command {
 	var showVersion, asJSON bool
 	root := &cobra.Command{
-		Use:   "basalt",
+		Use:   "basalt COMMAND",
 		Short: "Solve sparse linear systems on the CPU or an NVIDIA GPU",
 		Example: `  basalt solve poisson3d:100
   basalt solve A.mtx b.mtx -o x.mtx
+  basalt eigs A.mtx -k 4
   basalt info A.mtx.gz
-  basalt doctor
-  basalt ops --device mkl
-  basalt check --device cuda`,
+  basalt convert A.mtx A.npz
+  basalt doctor`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if showVersion && len(args) == 0 {
+			var names []string
+			for _, sub := range offered(cmd) {
+				names = append(names, sub.Name())
+			}
+			switch {
+			case len(args) > 0:
+				return fmt.Errorf("unknown command %q: the commands are %s", args[0], listed(names, "and"))
+			case showVersion:
 				return work(func(context.Context, []string) error { return printVersion(c, asJSON) })(cmd, args)
 			}
-			var names []string
-			for _, sub := range cmd.Commands() {
-				if sub.IsAvailableCommand() {
-					names = append(names, sub.Name())
-				}
-			}
-			if len(args) == 0 {
-				return fmt.Errorf("name a command: %s", listed(names, "or"))
-			}
-			return fmt.Errorf("unknown command %q: the commands are %s", args[0], listed(names, "and"))
+			return fmt.Errorf("name a command: %s", listed(names, "or"))
 		},
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.CompletionOptions.HiddenDefaultCmd = true
 	root.Flags().BoolVar(&showVersion, "version", false, "show the version, as basalt version does")
 	root.Flags().BoolVar(&asJSON, "json", false, "with --version, print it as JSON")
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
-	root.AddCommand(solveCommand(c), eigsCommand(c), infoCommand(c), opsCommand(c), checkCommand(c), doctorCommand(c), versionCommand(c))
+	root.SetUsageFunc(printUsage)
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
+	root.AddCommand(solveCommand(c), eigsCommand(c), infoCommand(c), convertCommand(c),
+		doctorCommand(c), opsCommand(c), checkCommand(c), versionCommand(c), completionCommand(c, root))
+	for _, sub := range root.Commands() {
+		completeFlags(sub)
+	}
 	return root
-}
-
-// console is the standard streams.
-type console struct {
-	stdin          io.Reader
-	stdout, stderr io.Writer
-}
-
-// complain prints one line on standard error.
-func (c console) complain(message string) {
-	fmt.Fprintln(c.stderr, "basalt:", printable(message))
 }
 
 // workError is an error met after the command line was accepted. Any other is bad usage.

@@ -28,6 +28,22 @@ const (
 	rhs        = array + "2 1\n6\n7\n" // spd times (1, 2)
 )
 
+// fullRun is set in CI, which has time for the slower tests.
+var fullRun = os.Getenv("BASALT_REQUIRE_ALL") == "1"
+
+func onlyInFullRun(t *testing.T) {
+	if !fullRun {
+		t.Skip("slow: runs with BASALT_REQUIRE_ALL=1")
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 // inSampleFolder moves the test to a new folder with small files.
 func inSampleFolder(t *testing.T) {
 	t.Setenv("BASALT_DEVICE", "cpu")
@@ -35,6 +51,8 @@ func inSampleFolder(t *testing.T) {
 	for name, text := range map[string]string{
 		"spd":       spd,
 		"b":         rhs,
+		"two":       array + "2 2\n6\n7\n3\n-2\n", // spd times (1, 2) and (1, -1)
+		"embedded":  embedded,
 		"exact":     array + "1 2\n1\n2\n",
 		"long":      array + "3 1\nnever decoded\n",
 		"swap":      coordinate + "2 2 3\n1 1 1\n1 2 1\n2 1 2\n",
@@ -50,9 +68,7 @@ func inSampleFolder(t *testing.T) {
 		"empty":     coordinate + "0 0 0\n",
 		"complex":   "%%MatrixMarket matrix coordinate complex hermitian\n2 2 1\n2 1 3 4\n",
 	} {
-		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		must(t, os.WriteFile(name, []byte(text), 0o600))
 	}
 }
 
@@ -66,7 +82,7 @@ type outcome struct {
 
 func executeWith(ctx context.Context, t *testing.T, stdin string, args ...string) outcome {
 	var stdout, stderr strings.Builder
-	status := run(ctx, args, console{strings.NewReader(stdin), &stdout, &stderr})
+	status := run(ctx, args, console{stdin: strings.NewReader(stdin), stdout: &stdout, stderr: &stderr})
 	return outcome{t, args, status, stdout.String(), stderr.String()}
 }
 
@@ -114,7 +130,7 @@ func TestRefusals(t *testing.T) {
 	for status, cases := range map[int]map[string]string{
 		statusUsage: {
 			"":                                "name a command",
-			"slove":                           "the commands are check, doctor, eigs",
+			"slove":                           "the commands are check, completion, convert, doctor, eigs",
 			"solve":                           "MATRIX is missing",
 			"ops mkl":                         "with --device",
 			"ops --device gpu":                "openblas",
@@ -132,6 +148,7 @@ func TestRefusals(t *testing.T) {
 			"solve spd --restart -1":          "at least 1",
 			"solve spd --threads -1":          "negative",
 			"solve spd --output=":             "empty",
+			"solve spd --output-format npy":   "needs -o",
 			"solve - -":                       "only one",
 			"solve spd -o - --json":           "cannot share",
 			"solve spd -o ./spd":              "overwrite the matrix",
@@ -149,7 +166,9 @@ func TestRefusals(t *testing.T) {
 			"solve wide --method lu":         "2 × 3, and lu needs a square",
 			"solve broken long":              "right-hand side in long has 3 values",
 			"solve spd --x0 long":            "initial guess in long has 3 values",
-			"solve spd spd":                  "one column or one row",
+			"solve spd b --x0 two":           "has 2 columns for 1 right-hand side;",
+			"solve identity:3 wide":          "must be the columns",
+			"solve identity:4 two":           "so it needs 4 rows",
 			"solve broken -o absent/x":       "cannot write",
 			"solve overflow":                 "add up to more than f64",
 			"solve huge":                     "A·1 is more than f64",

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/spf13/cobra"
 
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/dist"
@@ -18,6 +21,9 @@ const root = 0
 
 // wantsMPI looks for --mpi ahead of the parser, whose complaints must be printed once too.
 func wantsMPI(args []string) (wanted bool) {
+	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		return false
+	}
 	for _, arg := range args {
 		if arg == "--" {
 			break
@@ -35,10 +41,12 @@ func runAsRank(args []string, c console) {
 	if _, err := dist.Start(); err != nil {
 		dist.Finish(errors.New(printable(explain(err))))
 	}
-	dist.Main(func(ctx context.Context, world *dist.Comm) error {
+	dist.Main(func(_ context.Context, world *dist.Comm) error {
 		if world.Rank() != root {
-			c = console{strings.NewReader(""), io.Discard, io.Discard}
+			c = console{stdin: strings.NewReader(""), stdout: io.Discard, stderr: io.Discard}
 		}
+		ctx, signals := watchSignals(c, func(_ os.Signal, complaint error) { dist.Finish(complaint) })
+		c.signals = signals
 		if status, complaint := dispatch(ctx, args, c); complaint != nil {
 			return exitError{complaint, status}
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -107,12 +108,30 @@ func TestRanksMatchOneProcess(t *testing.T) {
 	})
 }
 
+func TestRanksTakeEveryFormatAndSeveralColumns(t *testing.T) {
+	r := onRanks(t)
+	lines := map[string]string{"embedded --x0 exact": "x"}
+	for _, format := range writtenFormats[1:] {
+		execute(t, "convert spd a."+format).want(statusDone, "")
+		execute(t, "convert two b."+format).want(statusDone, "")
+		execute(t, "convert b c."+format).want(statusDone, "")
+		lines[fmt.Sprintf("a.%s b.%[1]s --x0 c.%[1]s", format)] = "x." + format
+		r.compare("", fmt.Sprintf("solve spd c.%s -o - --output-format %[1]s", format), statusDone, func(shared, _ outcome) { wantSolution(t, shared.stdout, 1, 2) })
+	}
+	for _, args := range slices.Sorted(maps.Keys(lines)) {
+		r.compare("", "solve --json --report page -o "+lines[args]+" "+args, statusDone, func(shared, alone outcome) {
+			shared.wantSolves(fields{"rhs": alone.wantJSON(nil)["rhs"]}, "converged", "converged")
+			wantColumns(t, lines[args], 2, 1, 2, 1, -1)
+		})
+	}
+}
+
 func TestRanksFailAsOneProcess(t *testing.T) {
 	r := onRanks(t)
 	for status, lines := range [][]string{
 		statusFailed: {
 			"absent", "broken", "-", "complex", "poison3d:10", "spd complex", "spd long", "spd --x0 long", "spd broken", "spd -", "spd -o absent/x",
-			"overflow", "huge", "spd --device cuda:999",
+			"overflow", "huge", "spd b --x0 two", "spd --max-dim 1", "poisson2d:3 --max-entries 32", "spd --device cuda:999",
 		},
 		statusUnsolved: {"hollow b", "laplacian b", "swap b --method gmres --precond jacobi", "poisson3d:7 --method cg --precond none --max-iter 3 -o x"},
 	} {
@@ -144,7 +163,13 @@ func TestRanksFailAsOneProcess(t *testing.T) {
 func TestRanksRefuseBothTriangles(t *testing.T) {
 	r := onRanks(t)
 	text := "%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n3 2 1\n" + strings.Repeat("%"+strings.Repeat(" ", 1<<16)+"\n", 80) + "2 3 1\n"
-	r.compare(text, "solve -", statusFailed, func(shared, _ outcome) { shared.want(statusFailed, "stores both (3,2) and (2,3)") })
+	r.compare(text, "solve -", statusFailed, func(shared, _ outcome) {
+		shared.want(statusFailed, "basalt: standard input: ").want(statusFailed, "stores both (3,2) and (2,3)")
+	})
+	must(t, os.WriteFile("both", []byte(text), 0o600))
+	r.compare("", "solve both", statusFailed, func(shared, _ outcome) {
+		shared.want(statusFailed, "basalt: both: line 84: this symmetric file stores both")
+	})
 }
 
 func TestRanksDrawTheWholePattern(t *testing.T) {
@@ -191,6 +216,7 @@ func TestOneRankStopsTheSolve(t *testing.T) {
 }
 
 func TestJobsPrintOnce(t *testing.T) {
+	onlyInFullRun(t)
 	for _, l := range mpitest.Launchers(t) {
 		for _, c := range []struct {
 			line, stdin    string

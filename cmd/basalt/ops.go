@@ -38,7 +38,7 @@ elements or multiplications, for which it is called; below that Basalt's own ker
 		}),
 	}
 	flags.addTo(cmd)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
+	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 
@@ -54,7 +54,7 @@ type operation struct {
 	Supported bool   `json:"supported"`
 	Library   string `json:"library"`
 	Routine   string `json:"routine,omitempty"`
-	From      int    `json:"from,omitempty"`
+	MinWork   int    `json:"min_work,omitempty"`
 	Note      string `json:"note,omitempty"`
 	Missing   string `json:"missing,omitempty"`
 }
@@ -85,8 +85,8 @@ func (r opsReport) text() (t table) {
 	fmt.Fprintln(columns, "\noperation\tlibrary\troutine\tremarks")
 	for _, o := range r.Operations {
 		var remarks []string
-		if o.From > 0 {
-			remarks = append(remarks, "from "+grouped(o.From))
+		if o.MinWork > 0 {
+			remarks = append(remarks, "from "+grouped(o.MinWork))
 		}
 		if o.Note != "" {
 			remarks = append(remarks, o.Note)

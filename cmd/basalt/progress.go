@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
 	"github.com/basalt-go/basalt/solve"
 )
@@ -28,7 +26,7 @@ type progress struct {
 
 // newProgress returns nil unless w is a terminal.
 func newProgress(w io.Writer) *progress {
-	if f, ok := w.(*os.File); !ok || !term.IsTerminal(int(f.Fd())) {
+	if !isTerminal(w) {
 		return nil
 	}
 	return &progress{terminal: w, drawn: time.Now()}
@@ -47,8 +45,8 @@ func (p *progress) reading() func(done, total int64) {
 }
 
 // solving returns the hook for solve.Options. The bar is the share of the digits
-// gained, of those between the first residual and the tolerance.
-func (p *progress) solving(tolerance float64) func(solve.Progress) error {
+// gained, of those between the first residual and the tolerance, after so many of all columns.
+func (p *progress) solving(tolerance float64, done, columns int) func(solve.Progress) error {
 	if p == nil {
 		return nil
 	}
@@ -62,7 +60,12 @@ func (p *progress) solving(tolerance float64) func(solve.Progress) error {
 			best = at.Residual
 		}
 		if p.due() {
-			p.draw(fmt.Sprintf("iteration %5d  residual %.1e", at.Iteration, at.Residual), math.Log(best/first)/math.Log(tolerance/first))
+			label := fmt.Sprintf("iteration %5d  residual %.1e", at.Iteration, at.Residual)
+			if columns > 1 {
+				label = fmt.Sprintf("column %d  %s", done+1, label)
+			}
+			gained := min(math.Log(best/first)/math.Log(tolerance/first), 1)
+			p.draw(label, (float64(done)+gained)/float64(columns))
 		}
 		return nil
 	}

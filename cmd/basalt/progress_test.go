@@ -10,11 +10,11 @@ import (
 
 func TestBarShowsDigitsGained(t *testing.T) {
 	var screen strings.Builder
-	if newProgress(&screen).solving(1e-8) != nil {
+	if newProgress(&screen).solving(1e-8, 0, 1) != nil {
 		t.Error("a solve gets a callback without a terminal")
 	}
 	p := &progress{terminal: &screen, drawn: time.Now().Add(time.Hour)}
-	hook := p.solving(1e-8)
+	hook := p.solving(1e-8, 0, 1)
 	if err := hook(solve.Progress{Iteration: 1, Residual: 1}); err != nil || screen.Len() > 0 {
 		t.Errorf("before it was due, the bar drew %q (%v)", screen.String(), err)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/basalt-go/basalt/internal/figures"
 	"github.com/basalt-go/basalt/internal/plan"
 	"github.com/basalt-go/basalt/internal/wholefile"
+	"github.com/basalt-go/basalt/matio"
 	"github.com/basalt-go/basalt/trace"
 )
 
@@ -20,14 +21,16 @@ import (
 type recordFlags struct{ page, trace string }
 
 func (f *recordFlags) addRecordFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.page, "report", "", "write a web page on the solve to `FILE`: pattern, convergence and time by operation")
-	cmd.Flags().StringVar(&f.trace, "trace", "", "write the timeline of the solve to `FILE`, as JSON for Perfetto or Chrome")
+	inSection(cmd, "Writing", func() {
+		cmd.Flags().StringVar(&f.page, "report", "", "write a web page on the solve to `FILE`: pattern, convergence and time by operation")
+		cmd.Flags().StringVar(&f.trace, "trace", "", "write the timeline of the solve to `FILE`, as JSON for Perfetto or Chrome")
+	})
 }
 
 // checkRecordFlags refuses bad usage.
-func (q *solveRequest) checkRecordFlags(cmd *cobra.Command) error {
-	files := []string{q.matrix, q.rhs, q.x0, q.output}
-	return cmp.Or(checkDestination(cmd, "trace", files...), checkDestination(cmd, "report", append(files, q.trace)...))
+func (q *solveRequest) checkRecordFlags(cmd *cobra.Command, read []operand) error {
+	files := append(read, operand{"solution", q.output.path})
+	return cmp.Or(checkDestination(cmd, "trace", files...), checkDestination(cmd, "report", append(files, operand{"trace", q.trace})...))
 }
 
 // recording gathers what --report and --trace show.
@@ -35,7 +38,7 @@ type recording struct {
 	recordFlags
 	comments string
 	pattern  *figures.Pattern
-	history  []float64
+	history  []float64    // of the worst column
 	tracer   *trace.Trace // nil unless a file was asked for
 }
 
@@ -81,15 +84,27 @@ func (k *recording) describe(r solveReport, diagnosis string) *figures.Page {
 		Solved:   r.Converged, Verdict: string(r.Reason), Diagnosis: printable(diagnosis),
 		Choice: facts(r.text(), "method", "why", "device"),
 		Matrix: slices.Concat(
-			facts(newInfoReport(r.Matrix, false, r.summary).text(), "symmetry", "diagonal", "rows", "empty", "bandwidth", "magnitude"),
+			facts(newInfoReport(r.Matrix, matio.Header{}, r.summary).text(), "symmetry", "diagonal", "rows", "empty", "bandwidth", "magnitude"),
 			facts(r.text(), "rhs", "output")),
 		Comments: strings.Trim(comments.String(), "\n"), Pattern: k.pattern,
 		Direct: plan.IsDirect(r.Method), Iterations: r.Iterations, History: k.history, Residual: float64(r.Residual), Tolerance: r.Tolerance,
+		Columns: r.pageColumns(), ColumnCount: len(r.Solves), Worst: r.worst + 1,
 		Trace: k.tracer.Summary(),
 		Stages: []figures.Stage{
 			{Name: "read", Time: seconds(r.ReadSeconds)}, {Name: "set-up", Time: seconds(r.SetupSeconds)}, {Name: "solve", Time: seconds(r.SolveSeconds)},
 		},
 	}
+}
+
+// pageColumns is empty for one right-hand side.
+func (r solveReport) pageColumns() (list []figures.Fact) {
+	if len(r.Solves) < 2 {
+		return nil
+	}
+	for _, s := range r.shownSolves() {
+		list = append(list, figures.Fact{Label: s.label(), Text: s.text(r)})
+	}
+	return list
 }
 
 // facts returns the lines of a summary that have the labels, in that order.

@@ -5,10 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
-	"os/signal"
-	"syscall"
-	"time"
 
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/blas"
@@ -18,34 +14,38 @@ import (
 	"github.com/basalt-go/basalt/solve"
 )
 
-// solveRun carries one system through the stages of solve.
+// solveRun carries one system through the stages of solve. Under MPI its arrays hold this rank's rows.
 type solveRun[T basalt.Float] struct {
 	inputs
+	placement
 	request   *solveRequest
 	report    solveReport
 	recording recording
 
-	host, device *basalt.Device
-	rhs, x0      []T // until they are on the device; nil where no file gave them
-	a            *basalt.CSR[T]
-	x, b         *basalt.Vector[T]
+	columns  int   // how many right-hand sides there are
+	keepAxis bool  // b is an n×1 array of NumPy's, so x must be one too
+	rhs, x0  [][]T // nil where no file gave them
+	solution []T   // column after column; nil without -o
+	a        *basalt.CSR[T]
+	x, b     *basalt.Vector[T] // of the column in hand
+}
+
+func newSolveRun[T basalt.Float](c console, q *solveRequest) solveRun[T] {
+	return solveRun[T]{
+		inputs: q.inputs(c), request: q, recording: recording{recordFlags: q.recordFlags},
+		report: solveReport{Precision: q.precision, Tolerance: q.tolerance},
+	}
 }
 
 func runSolve[T basalt.Float](ctx context.Context, c console, q *solveRequest) error {
-	if err := q.checkOutputs(); err != nil {
+	if err := q.checkOutputs(c); err != nil {
 		return err
 	}
-	r := &solveRun[T]{
-		recording: recording{recordFlags: q.recordFlags},
-		inputs:    inputs{c, q.threads, newProgress(c.stderr)}, request: q, host: basalt.CPU(basalt.Threads(q.threads)),
-		report: solveReport{RHS: cmp.Or(q.rhs, defaultRHS), Precision: q.precision, Tolerance: q.tolerance},
-	}
-	defer closeDevice(r.host)
-	// A device that was asked for by name is opened first, so that its absence costs no reading.
-	if err := r.timed(&r.report.SetupSeconds, func() (err error) { r.device, err = q.open(0); return err }); err != nil {
+	r := newSolveRun[T](c, q)
+	defer r.close()
+	if err := r.timed(&r.report.SetupSeconds, func() (err error) { r.placement, err = q.openPlacement(); return err }); err != nil {
 		return err
 	}
-	defer func() { closeDevice(r.device) }()
 	if err := r.timed(&r.report.ReadSeconds, r.read); err != nil {
 		return err
 	}
@@ -58,73 +58,62 @@ func runSolve[T basalt.Float](ctx context.Context, c console, q *solveRequest) e
 	if err := r.timed(&r.report.SetupSeconds, r.place); err != nil {
 		return err
 	}
-
-	// Up to here a signal ends the process at once, and nothing is lost. From here the
-	// first one stops the solve, or lets the output be completed.
-	ctx, restoreSignals := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer restoreSignals()
-	context.AfterFunc(ctx, restoreSignals)
-	err := r.timed(&r.report.SolveSeconds, func() error { return r.solve(ctx) })
-	if err != nil && !unsolved(err) {
+	system, err := solve.NewSystem[T](r.a, r.systemOptions())
+	if err != nil {
 		return err
 	}
-	return r.finish(err, r.writeSolution)
-}
-
-// checkOutputs finds out before the work what would stop a file from being written after it.
-func (q *solveRequest) checkOutputs() error {
-	if q.output != "" && q.output != standardStream {
-		if err := matio.CheckWritable(q.output, nil); err != nil {
-			return err
-		}
+	err = r.solveEach(func(opts *solve.Options[T]) (solve.Result, error) { return system.Solve(ctx, r.x, r.b, opts) }, func(err error) error { return err })
+	if system.Free(); err != nil && !unsolved(err) {
+		return err
 	}
-	return checkWritable(q.page, q.trace)
-}
-
-// timed runs a stage and adds its time to seconds.
-func (r *solveRun[T]) timed(seconds *float64, stage func() error) error {
-	defer r.progress.clear()
-	start := time.Now()
-	err := stage()
-	*seconds += time.Since(start).Seconds()
-	return err
+	return r.finish(err, func() error { return r.writeSolution(r.solution) })
 }
 
 // read assembles the matrix on the host. The vectors come first, since they are quicker to fail.
 func (r *solveRun[T]) read() error {
-	in, err := r.openMatrix(r.request.matrix)
+	q := r.request
+	in, err := r.openMatrix(q.matrix)
 	if err != nil {
 		return err
 	}
 	defer in.close()
 	h := in.header
-	if err := r.request.checkHeader(in); err != nil {
+	if err := q.checkHeader(in); err != nil {
 		return err
 	}
-	if r.rhs, err = readVector[T](r.inputs, "right-hand side", r.request.rhs, h.Rows); err != nil {
+	r.noteMatrix(in)
+	if r.rhs, err = r.readColumns(roleRHS, q.rhs, h, h.Rows); err != nil {
 		return err
 	}
-	if r.x0, err = readVector[T](r.inputs, "initial guess", r.request.x0, h.Cols); err != nil {
+	if r.x0, err = r.readColumns(roleGuess, q.x0, h, h.Cols); err != nil {
 		return err
 	}
-	r.report.Matrix, r.recording.comments = in.name, in.comments()
-	if r.a, err = assembleReal[T](r.host, in); err != nil {
+	if r.a, err = assembleReal[T](r.inputs, r.host, in); err != nil {
 		return err
+	}
+	if r.report.RHSSource == rhsEmbedded {
+		if in, err = in.openEmbedded(); err != nil {
+			return err
+		}
+		if r.rhs, err = decodeColumns[T](r.host, in, h.Rows); err != nil {
+			return err
+		}
 	}
 	return r.summarize(r.a.Summary())
 }
 
-// checkHeader refuses a matrix by its field and shape.
-func (q *solveRequest) checkHeader(in *input) error {
-	switch h := in.header; {
-	case h.Complex:
-		return fmt.Errorf("the matrix in %s is complex; only real systems can be solved", in.name)
-	case h.Rows != h.Cols && q.mpi:
-		return fmt.Errorf("the matrix in %s is %s, and --mpi needs a square one", in.name, shape(h.Rows, h.Cols))
-	case h.Rows != h.Cols && !q.methodIs(auto, "lsmr", "qr"):
-		return fmt.Errorf("the matrix in %s is %s, and %s needs a square one; qr and lsmr take any", in.name, shape(h.Rows, h.Cols), q.method)
+// noteMatrix settles where the right-hand sides come from. Opening an RHS tells how many it has.
+func (r *solveRun[T]) noteMatrix(in *input) {
+	report := &r.report
+	report.Matrix, r.recording.comments = in.name, in.comments()
+	switch embedded := in.header.RightHandSides; {
+	case r.request.rhs != "":
+		report.RHSSource, report.RHS = rhsGiven, inputName(r.request.rhs)
+	case embedded > 0:
+		report.RHSSource, report.RHS, r.columns = rhsEmbedded, in.name, embedded
+	default:
+		report.RHSSource, report.RHS, r.columns = rhsDefault, defaultRHS, 1
 	}
-	return nil
 }
 
 func (r *solveRun[T]) summarize(s basalt.Summary, err error) error {
@@ -140,70 +129,42 @@ func (r *solveRun[T]) summarize(s basalt.Summary, err error) error {
 	return nil
 }
 
-// place puts the system on its device.
-func (r *solveRun[T]) place() error {
-	if err := r.placeMatrix(); err != nil {
-		return err
-	}
-	if err := r.placeVectors(); err != nil {
-		return err
-	}
-	return r.device.Sync()
-}
-
-// placeMatrix settles the device, now that the size is known, and readies the matrix there.
-func (r *solveRun[T]) placeMatrix() error {
-	// A factorization is the host's work on any device.
-	if r.device.Name() == r.host.Name() && !r.request.methodIs("cholesky", "ldl", "lu", "qr") {
-		chosen, err := r.request.open(r.a.NNZ())
-		if err != nil {
+// place settles the device, now that the size is known, and puts the system there.
+func (r *solveRun[T]) place() (err error) {
+	if !r.request.methodIs("cholesky", "ldl", "lu", "qr") { // a factorization is the host's work on any device
+		if err := r.settle(r.a.NNZ()); err != nil {
 			return err
 		}
-		closeDevice(r.device)
-		r.device = chosen
 	}
-	if r.device.Name() == r.host.Name() {
-		closeDevice(r.device)
-		r.device = r.host
-	}
-	starting, err := r.recording.start(r.device)
-	if r.report.SetupSeconds -= starting; err != nil {
+	if err := r.startRecording(); err != nil {
 		return err
 	}
-	if r.device != r.host {
-		moved, err := r.a.To(r.device)
-		if err != nil {
-			return err
-		}
-		r.a.Free()
-		r.a = moved
+	if r.a, err = moveToDevice(&r.placement, r.a); err != nil {
+		return err
 	}
-	r.report.Device, r.report.Hardware = r.device.Name(), r.device.String()
-	return r.a.Prepare()
-}
-
-func (r *solveRun[T]) placeVectors() (err error) {
+	if err := r.a.Prepare(); err != nil {
+		return err
+	}
 	if r.x, err = basalt.NewVector[T](r.device, r.report.Cols); err != nil {
 		return err
 	}
-	if r.b, err = basalt.NewVector[T](r.device, r.report.Rows); err != nil {
+	if r.b, err = basalt.NewVector[T](r.device, r.report.Rows); err != nil || r.rhs != nil {
 		return err
 	}
-	if r.rhs != nil {
-		err = r.b.CopyFrom(r.rhs)
-	} else {
-		err = r.sumRows()
-	}
-	if err == nil && r.x0 != nil {
-		err = r.x.CopyFrom(r.x0)
-	}
-	r.rhs, r.x0 = nil, nil
+	return r.sumRows()
+}
+
+// startRecording is for when the device is settled.
+func (r *solveRun[T]) startRecording() error {
+	r.report.Device, r.report.Hardware = r.device.Name(), r.device.String()
+	starting, err := r.recording.start(r.device)
+	r.report.SetupSeconds -= starting
 	return err
 }
 
-// sumRows sets b = A·1, and leaves x zero.
+// sumRows sets b = A·1.
 func (r *solveRun[T]) sumRows() error {
-	if err := cmp.Or(r.x.Fill(1), r.a.Apply(r.b, r.x), r.x.Fill(0)); err != nil {
+	if err := cmp.Or(r.x.Fill(1), r.a.Apply(r.b, r.x)); err != nil {
 		return err
 	}
 	return r.checkRowSums(blas.NrmInf(r.b))
@@ -221,63 +182,37 @@ func (r *solveRun[T]) checkRowSums(largest float64, err error) error {
 	return nil
 }
 
-func (r *solveRun[T]) solve(ctx context.Context) error {
-	solver, err := solve.ByName[T](r.request.method, r.request.precond)
-	if err != nil {
-		return err
-	}
-	return r.record(solver(ctx, r.x, r.a, r.b, r.options()))
-}
-
-func (r *solveRun[T]) options() *solve.Options[T] {
-	q := r.request
-	return &solve.Options[T]{
-		RelTol: q.tolerance, MaxIter: q.maxIter, Restart: q.restart, Omega: q.omega, Damp: q.damp, Callback: r.progress.solving(q.tolerance),
-		History: q.page != "",
-	}
-}
-
-// record moves the solver's own set-up from the time of the solve to that of the set-up.
-func (r *solveRun[T]) record(result solve.Result, err error) error {
-	r.recording.history = result.History
-	report, choice := &r.report, result.Choice
-	report.Converged, report.Reason, report.Iterations, report.Residual = result.Converged, result.Reason, result.Iterations, number(result.Residual)
-	report.Method, report.Precond, report.Why = choice.Method, choice.Precond, choice.Why
-	report.SetupSeconds += choice.Setup.Seconds()
-	report.SolveSeconds -= choice.Setup.Seconds()
-	return err
-}
-
 // finish writes x and the report. outcome is nil, or why the system is unsolved.
 func (r *solveRun[T]) finish(outcome error, writeSolution func() error) error {
 	q := r.request
 	var errWrite error
-	if q.output != "" && (outcome == nil || q.writeUnconverged && r.report.Reason != solve.Singular && r.report.Reason != solve.Indefinite) {
+	if q.output.path != "" && (outcome == nil || q.writeUnconverged && !lacksIterate(r.report.Reason)) {
 		if errWrite = writeSolution(); errWrite == nil {
-			r.report.Output = q.output
+			r.report.Output = q.output.path
 		}
-	}
-	destination := r.stdout
-	if q.output == standardStream {
-		destination = r.stderr
 	}
 	var diagnosis string
 	if outcome != nil {
 		diagnosis = r.report.diagnosis(q, outcome)
 	}
-	if err := cmp.Or(errWrite, r.recording.write(r.report, diagnosis), printReport(destination, r.report, q.asJSON)); err != nil || outcome == nil {
+	errRecords := r.recording.write(r.report, diagnosis)
+	if err := cmp.Or(errWrite, errRecords, printReport(q.summaryStream(r.console), r.report, q.asJSON)); err != nil || outcome == nil {
 		return err
 	}
 	return reworded{outcome, diagnosis}
 }
 
-func (r *solveRun[T]) writeSolution() error {
-	x, err := r.x.ToSlice()
-	switch {
-	case err != nil:
-		return err
-	case r.request.output == standardStream:
-		return matio.WriteVector(r.stdout, x, nil)
+// writeSolution takes all the rows of x, column after column.
+func (r *solveRun[T]) writeSolution(x []T) error {
+	o, n := &r.request.output, r.report.Cols
+	if r.columns == 1 && !r.keepAxis {
+		return write(o, r.stdout, x, matio.WriteVector, matio.WriteVectorFile)
 	}
-	return matio.WriteVectorFile(r.request.output, x, nil)
+	host := basalt.CPU(basalt.Threads(r.request.threads))
+	defer closeDevice(host)
+	transposed, err := basalt.WrapDense(host, r.columns, n, n, x)
+	if err != nil {
+		return err
+	}
+	return write(o, r.stdout, transposed.T(), matio.WriteDense, matio.WriteDenseFile)
 }

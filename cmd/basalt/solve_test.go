@@ -36,12 +36,12 @@ func contents(t *testing.T, path string) string {
 
 func TestEveryMethodSolves(t *testing.T) {
 	inSampleFolder(t)
-	for precision, p := range precisions {
+	for precision, tolerance := range defaultTolerances {
 		solves := func(method, precond string) {
 			output := precision + method + precond
 			execute(t, fmt.Sprintf("solve spd b --json --precision %s --method %s --precond %s -o %s", precision, method, precond, output)).
 				want(statusDone, "").
-				wantJSON(fields{"converged": true, "device": "cpu", "method": method, "precond": precond, "tol": p.tolerance})
+				wantJSON(fields{"converged": true, "device": "cpu", "method": method, "precond": precond, "tol": tolerance})
 			wantSolution(t, contents(t, output), 1, 2)
 		}
 		for _, method := range solve.MethodNames()[1:] {

@@ -26,7 +26,7 @@ system, and the instruction set of the CPU's kernels.`,
 		Args: cobra.NoArgs,
 		RunE: work(func(context.Context, []string) error { return printVersion(c, asJSON) }),
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
+	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 

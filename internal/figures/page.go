@@ -29,6 +29,10 @@ type Page struct {
 	History             []float64 // as in solve.Result
 	Residual, Tolerance float64
 
+	// With several right-hand sides, the figures above are those of column Worst, counted from 1.
+	Columns            []Fact // some or all
+	ColumnCount, Worst int
+
 	Stages []Stage
 	Trace  trace.Summary
 }

@@ -43,8 +43,13 @@ func locate(path string) (target, error) {
 	return t, err
 }
 
-// SamePlace reports whether two paths, which need not exist, lead to one name in one folder.
-func SamePlace(a, b string) bool {
+// Same reports whether two paths lead to one regular file, or to one name that no file has yet.
+// Devices and pipes are the same as nothing, since writing replaces nothing there.
+func Same(a, b string) bool {
+	if first, err := os.Stat(a); err == nil {
+		second, err := os.Stat(b)
+		return err == nil && first.Mode().IsRegular() && os.SameFile(first, second)
+	}
 	a, errA := followLinks(a)
 	b, errB := followLinks(b)
 	first, errFirst := os.Stat(filepath.Dir(a))

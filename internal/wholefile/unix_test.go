@@ -58,7 +58,7 @@ func TestOpenFilesAreNotReplaced(t *testing.T) {
 	check(t, errors.Join(text("1")(f), Write(path, text("2"))))
 	os.Stdout = f
 	err = Write(path, func(w io.Writer) error {
-		if w != f {
+		if w.(namedWriter).file != f {
 			return errors.New("standard output was opened again")
 		}
 		return text("3")(w)
@@ -66,4 +66,17 @@ func TestOpenFilesAreNotReplaced(t *testing.T) {
 	os.Stdout = stdout
 	check(t, errors.Join(err, text("4")(f), f.Close()))
 	wantContent(t, "log", "1234")
+}
+
+func TestSame(t *testing.T) {
+	t.Chdir(t.TempDir())
+	check(t, errors.Join(os.WriteFile("a", nil, 0o600), os.WriteFile("b", nil, 0o600), os.Link("a", "hard"), os.Symlink("new", "dangling")))
+	for pair, want := range map[[2]string]bool{
+		{"a", "./a"}: true, {"a", "hard"}: true, {"new", "dangling"}: true,
+		{"a", "b"}: false, {"a", "new"}: false, {"new", "newer"}: false, {"new", "../new"}: false, {os.DevNull, os.DevNull}: false,
+	} {
+		if Same(pair[0], pair[1]) != want || Same(pair[1], pair[0]) != want {
+			t.Errorf("%q: want %t", pair, want)
+		}
+	}
 }

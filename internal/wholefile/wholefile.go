@@ -23,7 +23,7 @@ func Write(path string, fill func(io.Writer) error) error {
 	case err != nil:
 		return cannotWrite(path, err)
 	case t.standard != nil:
-		return fill(t.standard)
+		return fill(namedWriter{t.standard, path})
 	case t.direct:
 		return t.appendTo(fill)
 	}
@@ -42,7 +42,7 @@ func Check(path string) error {
 	if err != nil {
 		return cannotWrite(path, err)
 	}
-	return cannotWrite(path, errors.Join(temp.Close(), os.Remove(temp.Name())))
+	return cannotWrite(path, unfinished.discard(temp))
 }
 
 func (t target) appendTo(fill func(io.Writer) error) error {
@@ -62,10 +62,7 @@ func (t target) replace(fill func(io.Writer) error) error {
 	if err != nil {
 		return cannotWrite(t.name, err)
 	}
-	defer func() { // both fail harmlessly after the rename
-		_ = temp.Close()
-		_ = os.Remove(temp.Name())
-	}()
+	defer func() { _ = unfinished.discard(temp) }() // which fails harmlessly after the rename
 	if t.existing != nil {
 		// This only restores bits that the umask took, and some file systems have no modes.
 		_ = temp.Chmod(t.existing.Mode().Perm())
@@ -77,7 +74,7 @@ func (t target) replace(fill func(io.Writer) error) error {
 		err = temp.Close()
 	}
 	if err == nil {
-		err = os.Rename(temp.Name(), t.resolved)
+		err = unfinished.rename(temp, t.resolved)
 	}
 	return cannotWrite(t.name, err)
 }
@@ -96,7 +93,7 @@ func (t target) createTemp() (*os.File, error) {
 		_ = f.Close() // nothing was written
 	}
 	name := filepath.Join(filepath.Dir(t.resolved), ".basalt-"+rand.Text()[:12]+".tmp")
-	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	return unfinished.create(name, mode, t.name)
 }
 
 // namedWriter reports failures under the name that the user knows.

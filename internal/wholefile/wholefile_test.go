@@ -69,6 +69,23 @@ func TestPanicLeavesNothing(t *testing.T) {
 	check(t, Write("a", func(io.Writer) error { panic("in fill") }))
 }
 
+func TestAbandon(t *testing.T) {
+	t.Chdir(t.TempDir())
+	check(t, Write("a", text("first")))
+	err := Write("a", func(w io.Writer) error {
+		check(t, text("part")(w))
+		paths := Abandon()
+		defer unfinished.Unlock() // in place of the end of the process
+		if wantFiles(t, "a"); !slices.Equal(paths, []string{"a"}) {
+			t.Errorf("abandoned %q", paths)
+		}
+		return nil
+	})
+	if wantContent(t, "a", "first"); err == nil {
+		t.Error("an abandoned Write succeeded")
+	}
+}
+
 func TestRefusalsNameThePath(t *testing.T) {
 	t.Chdir(t.TempDir())
 	check(t, errors.Join(os.Mkdir("folder", 0o700), os.WriteFile("file", nil, 0o400)))
