@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -22,6 +23,7 @@ import (
 const (
 	// launchersVariable lists, as PATH does, the launchers to test. "mpiexec=library" overrides
 	// one's library. The default is mpiexec on PATH, and in a full run Debian's two as well.
+	// "none" hides them all, as from a binary of another architecture than their libraries.
 	launchersVariable = "BASALT_TEST_MPIEXEC"
 	// Deadline ends a job.
 	Deadline = 2 * time.Minute
@@ -41,6 +43,9 @@ func fullRun() bool { return os.Getenv("BASALT_REQUIRE_ALL") == "1" }
 
 var launchers = sync.OnceValue(func() (found []Launcher) {
 	names := filepath.SplitList(os.Getenv(launchersVariable))
+	if slices.Equal(names, []string{"none"}) {
+		return nil
+	}
 	given := len(names) > 0
 	if !given {
 		if names = []string{"mpiexec"}; fullRun() {

@@ -2,6 +2,7 @@
 package standin
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,13 +13,13 @@ import (
 	"github.com/basalt-go/basalt/internal/testenv"
 )
 
-// Build compiles C source to a shared library at path.
+// Build compiles C source to a shared library at path, with $CC or cc.
 func Build(t *testing.T, path, source string, flags ...string) {
 	t.Helper()
 	if runtime.GOOS != "linux" {
 		t.Skip("stand-in libraries are built for Linux")
 	}
-	compiler, err := exec.LookPath("cc")
+	compiler, err := exec.LookPath(cmp.Or(os.Getenv("CC"), "cc"))
 	if err != nil {
 		testenv.Missing(t, "a C compiler, to build a stand-in library: %v", err)
 	}
