@@ -1,8 +1,10 @@
 package order
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/basalt-go/basalt/internal/fault"
 	"github.com/basalt-go/basalt/internal/hostmem"
 	"github.com/basalt-go/basalt/internal/sparse"
 )
@@ -17,10 +19,10 @@ func Graph(a sparse.Pattern) (sparse.Pattern, error) {
 	if !slices.Equal(a.Column, t.Column) || !slices.Equal(a.Start, t.Start) {
 		room *= 2
 	}
-	column, err := hostmem.Make[int32](room)
-	if err != nil {
+	if err := hostmem.Check(room+a.Rows, 4); err != nil {
 		return sparse.Pattern{}, err
 	}
+	column := make([]int32, room)
 	g := sparse.Pattern{Rows: a.Rows, Cols: a.Rows, Start: make([]int32, a.Rows+1)}
 	used := 0
 	for i := range a.Rows {
@@ -46,10 +48,10 @@ func Graph(a sparse.Pattern) (sparse.Pattern, error) {
 }
 
 // columnGraph returns the pattern of AᵀA without its diagonal, and without what the
-// dense rows of A would add. Its rows are not sorted.
-func columnGraph(a sparse.Pattern) (sparse.Pattern, error) {
+// dense rows of A would add. Its rows are not sorted. It refuses more than most entries.
+func columnGraph(a sparse.Pattern, most int) (sparse.Pattern, error) {
 	t, _, err := a.Transpose()
-	if err != nil {
+	if err := cmp.Or(err, hostmem.Check(a.Cols, 16)); err != nil {
 		return sparse.Pattern{}, err
 	}
 	dense := denseLimit(a.Cols)
@@ -74,9 +76,8 @@ func columnGraph(a sparse.Pattern) (sparse.Pattern, error) {
 	entries := 0
 	for j := range a.Cols {
 		list = neighbours(list[:0], j)
-		entries += len(list)
-		if err := sparse.CheckEntries(entries); err != nil {
-			return sparse.Pattern{}, err
+		if entries += len(list); entries > most {
+			return sparse.Pattern{}, fault.New(fault.ErrTooLarge, "AᵀA has more than %d entries, which is the limit", most)
 		}
 		g.Start[j+1] = int32(entries)
 	}

@@ -30,6 +30,9 @@ func Symmetric(ctx context.Context, team sparse.Team, g sparse.Pattern, how spar
 	return race(ctx, team, g)
 }
 
+// mostGrowth is how many times the entries of A its AᵀA may have, for dissection to be tried unasked.
+const mostGrowth = 32
+
 // Columns orders the columns of A for a Cholesky factor of AᵀA. Minimum degree does not form that.
 func Columns(ctx context.Context, team sparse.Team, a sparse.Pattern, how sparse.Ordering) (order []int32, used sparse.Ordering, err error) {
 	if err := ctx.Err(); err != nil {
@@ -39,7 +42,7 @@ func Columns(ctx context.Context, team sparse.Team, a sparse.Pattern, how sparse
 	case sparse.NaturalOrdering:
 		return identity(a.Cols), how, nil
 	case sparse.ReverseCuthillMcKee, sparse.NestedDissection:
-		g, err := columnGraph(a)
+		g, err := columnGraph(a, sparse.MaxIndex)
 		if err != nil {
 			return nil, how, err
 		}
@@ -49,7 +52,7 @@ func Columns(ctx context.Context, team sparse.Team, a sparse.Pattern, how sparse
 	if err != nil || how == sparse.MinimumDegree || c.suffices(a) {
 		return c.order, sparse.MinimumDegree, err
 	}
-	g, err := columnGraph(a)
+	g, err := columnGraph(a, min(mostGrowth*len(a.Column), sparse.MaxIndex))
 	if err == nil {
 		order, err = nestedDissection(ctx, team, g)
 	}
@@ -86,7 +89,7 @@ func race(ctx context.Context, team sparse.Team, g sparse.Pattern) (order []int3
 	return cheaper(ctx, team, g, c.order, order, failure)
 }
 
-// cheaper returns the order with fewer flops, or the first if dissection has failed for want of memory.
+// cheaper returns the order with fewer flops, or the first if dissection has failed for its size.
 func cheaper(ctx context.Context, team sparse.Team, g sparse.Pattern, byDegree, dissected []int32, failure error) ([]int32, sparse.Ordering, error) {
 	if failure != nil {
 		return byDegree, sparse.MinimumDegree, ctx.Err()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"sync"
 	"testing"
@@ -101,7 +102,7 @@ func TestPermutations(t *testing.T) {
 		for _, how := range methods {
 			fillBy(t, g, how)
 			order, _, err := Columns(t.Context(), sparse.Alone, a, how)
-			fill(t, must(columnGraph(a)), must(order, err))
+			fill(t, must(columnGraph(a, sparse.MaxIndex)), must(order, err))
 		}
 	}
 }
@@ -171,6 +172,26 @@ func TestShapesWithoutFill(t *testing.T) {
 				t.Errorf("%s, method %d: %d entries, want %d", name, how, got, want)
 			}
 		}
+	}
+}
+
+// A random graph has no small separators, and the work on it would grow with the square of its size.
+func TestHopelessGraphEndsEarly(t *testing.T) {
+	if os.Getenv("BASALT_REQUIRE_ALL") != "1" {
+		t.Skip("it takes a second")
+	}
+	const n = 2 * hugeRest
+	g := must(Graph(scattered(rand.New(rand.NewPCG(1, 1)), n, n, 8*n)))
+	var q quotient
+	q.reset(n, n, 0, len(g.Column))
+	q.pool = append(q.pool, g.Column...)
+	for i := range n {
+		length := int32(len(g.Row(i)))
+		q.nodes[i] = node{start: g.Start[i], length: length, weight: 1, degree: length}
+	}
+	order := must(q.eliminate(t.Context(), nil))
+	if slices.Sort(order); !slices.Equal(order, identity(n)) || q.work > (readsPerEntry+1)*len(g.Column) {
+		t.Errorf("%d of %d vertices, after %d readings of the graph", len(order), n, q.work/len(g.Column))
 	}
 }
 

@@ -37,6 +37,7 @@ type quotient struct {
 	least           int32   // no degree is smaller
 	remaining       int32   // the weight of all variables
 	epoch, widest   int32
+	work            int // the entries of lists that have been read
 	// The size of the factor so far, and the flops to compute it.
 	entries, flops float64
 }
@@ -74,13 +75,16 @@ func (q *quotient) linkHalo() {
 
 // eliminate appends the free variables of positive weight to order.
 func (q *quotient) eliminate(ctx context.Context, order []int32) ([]int32, error) {
-	wanted := q.prepare()
+	wanted, budget := q.prepare(), readsPerEntry*len(q.pool)
 	for steps := 0; len(order) < wanted; steps++ {
 		if steps%1024 == 1023 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		for q.byDegree[q.least] == none {
 			q.least++
+		}
+		if q.work > budget && q.least >= crowded && q.remaining >= hugeRest {
+			return q.finishByDegree(order), nil
 		}
 		pivot := q.byDegree[q.least]
 		q.unlist(&q.nodes[pivot])
@@ -91,17 +95,39 @@ func (q *quotient) eliminate(ctx context.Context, order []int32) ([]int32, error
 		q.mergeTwins(members)
 		q.relist(pivot, members)
 		q.count(float64(before-q.remaining), float64(q.nodes[pivot].degree))
-		order = append(order, pivot)
-		for v := q.ring[pivot]; v != pivot; v = q.ring[v] {
-			order = append(order, v)
-		}
+		order = q.appendRing(order, pivot)
 	}
 	return order, nil
 }
 
+// On a graph without small separators, each late pivot reads much of the graph again, while the
+// rest is bound to fill in whatever its order. So the search ends once it has read the lists
+// readsPerEntry times, a mesh needing about 4, and a rest of hugeRest has no degree under crowded.
+const readsPerEntry, hugeRest, crowded = 32, 1 << 15, 256
+
+// finishByDegree appends the other variables by their present degrees, and counts them as one front.
+func (q *quotient) finishByDegree(order []int32) []int32 {
+	for _, first := range q.byDegree {
+		for i := first; i != none; i = q.nodes[i].next {
+			order = q.appendRing(order, i)
+		}
+	}
+	q.count(float64(q.remaining), 0)
+	return order
+}
+
+// appendRing appends i and the variables that are eliminated with it.
+func (q *quotient) appendRing(order []int32, i int32) []int32 {
+	order = append(order, i)
+	for v := q.ring[i]; v != i; v = q.ring[v] {
+		order = append(order, v)
+	}
+	return order
+}
+
 // prepare lists the variables by degree, and returns how many are to be eliminated.
 func (q *quotient) prepare() (wanted int) {
-	q.remaining, q.least, q.epoch, q.widest, q.entries, q.flops = 0, 0, 2, 0, 0, 0
+	q.remaining, q.least, q.epoch, q.widest, q.work, q.entries, q.flops = 0, 0, 2, 0, 0, 0, 0
 	for i := range q.nodes {
 		v := &q.nodes[i]
 		v.mark = 1
@@ -226,6 +252,7 @@ func (q *quotient) updateVariables(pivot int32, members []int32) {
 	for _, i := range members {
 		v := &nodes[i]
 		list := q.listOf(v)
+		q.work += len(list)
 		kept, degree, hash := 0, 0, uint32(0)
 		for _, j := range list[:v.elements] {
 			if e := &nodes[j]; e.mark > epoch {
