@@ -16,6 +16,7 @@ import (
 const (
 	statusInvalidValue   = 1
 	statusOutOfMemory    = 2
+	statusUnknown        = 999
 	statusStubLibrary    = 34
 	statusNoDevice       = 100
 	statusNoBinaryForGPU = 209

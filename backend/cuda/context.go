@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/basalt-go/basalt/internal/dl"
+	"github.com/basalt-go/basalt/internal/elem"
 )
 
 func (d *device) retainContext() error {
@@ -49,13 +50,30 @@ func (d *device) inContext(name string, args []uintptr, call func() int32) (stat
 // too, so any call that lacks it is made again once the pool has given back what it keeps.
 func (d *device) call(f dl.Func, args ...uintptr) error {
 	status, err := d.status(f, args)
-	if status == statusOutOfMemory && d.pool.idleSize() > 0 && d.releaseIdle() == nil {
+	if status = d.unmask(status); status == statusOutOfMemory && d.pool.idleSize() > 0 && d.releaseIdle() == nil {
 		status, err = d.status(f, args)
+		status = d.unmask(status)
 	}
 	if status != 0 {
 		return d.cu.describe(f.Name, status)
 	}
 	return err
+}
+
+// unmask reads an unknown error on a full card as want of memory, which is how the first launch of a kernel may report it.
+func (d *device) unmask(status int32) int32 {
+	if status == statusUnknown && d.isFull() {
+		return statusOutOfMemory
+	}
+	return status
+}
+
+func (d *device) isFull() bool {
+	const nearlyNothing = 64 << 20
+	freeAndTotal := make([]uint64, 2)
+	at := heapAddress(elem.Bytes(freeAndTotal))
+	status, err := d.status(d.cu.memGetInfo, []uintptr{at, at + 8})
+	return status == 0 && err == nil && freeAndTotal[0] < nearlyNothing
 }
 
 // callOut is api.callOut with the device's context current.
