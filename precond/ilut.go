@@ -8,6 +8,7 @@ import (
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/direct/matching"
 	"github.com/basalt-go/basalt/internal/driver"
+	"github.com/basalt-go/basalt/internal/hostmem"
 	"github.com/basalt-go/basalt/internal/incomplete"
 	"github.com/basalt-go/basalt/internal/sparse"
 )
@@ -63,6 +64,9 @@ func ILUT[T basalt.Float](ctx context.Context, a basalt.Matrix[T], opts *ILUTOpt
 
 // placeForILUT matches rows to columns, and orders the pairs.
 func placeForILUT[T basalt.Float](ctx context.Context, team sparse.Team, a sparse.CSR[T], o ILUTOptions) (p incomplete.Placement[T], err error) {
+	if err := hostmem.Check(a.Rows, 16); err != nil {
+		return p, err
+	}
 	p.Rows, p.Cols, p.ColScale = make([]int32, a.Rows), make([]int32, a.Rows), slices.Repeat([]T{1}, a.Rows)
 	for i := range int32(a.Rows) {
 		p.Rows[i], p.Cols[i] = i, i
@@ -70,7 +74,7 @@ func placeForILUT[T basalt.Float](ctx context.Context, team sparse.Team, a spars
 	paired := a.Pattern()
 	if !o.NoMatching && a.Rows > 0 {
 		match, err := matching.Find(ctx, a)
-		if err != nil {
+		if err := cmp.Or(err, hostmem.Check(a.Rows+len(a.Column), 4)); err != nil {
 			return p, err
 		}
 		for i, j := range match.Column {

@@ -55,7 +55,7 @@ type sweepPlanner struct {
 }
 
 func planSweep(t driver.Substitution) (*sweepPlan, error) {
-	if err := hostmem.Check(4*t.Rows+len(t.Column), 4); err != nil {
+	if err := hostmem.Check(t.Rows, 9); err != nil {
 		return nil, err
 	}
 	p := sweepPlanner{Substitution: t, width: make([]int32, t.Rows), slack: make([]uint8, t.Rows), blockOf: make([]int32, t.Rows)}
@@ -66,6 +66,9 @@ func planSweep(t driver.Substitution) (*sweepPlan, error) {
 	for b := range p.blocks {
 		p.blocks[b].index, p.blocks[b].needs = len(p.index), len(p.needs)
 		if b+1 < len(p.blocks) {
+			if err := p.makeRoom(b); err != nil {
+				return nil, err
+			}
 			p.describe(b)
 		}
 	}
@@ -115,6 +118,21 @@ func (p *sweepPlanner) cut(blockWork int) {
 		}
 	}
 	p.blocks = append(p.blocks, sweepBlock{turn: p.Rows, value: value})
+}
+
+// makeRoom grows index and needs for block b, by doubling.
+func (p *sweepPlanner) makeRoom(b int) error {
+	most := 3 * (p.blocks[b+1].work() - p.blocks[b].work())
+	for _, list := range []*[]int32{&p.index, &p.needs} {
+		if cap(*list)-len(*list) < most {
+			grown, err := hostmem.Make[int32](2*len(*list) + most)
+			if err != nil {
+				return err
+			}
+			*list = grown[:copy(grown, *list)]
+		}
+	}
+	return nil
 }
 
 // describe lists the runs of block b, and the blocks that it needs.

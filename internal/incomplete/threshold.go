@@ -27,7 +27,7 @@ type Placement[T elem.Float] struct {
 // Appl. 1, 1994). It starts from p, less its RowScale, and returns the placement that it factored.
 func ILUT[T elem.Float](ctx context.Context, a sparse.CSR[T], p Placement[T], t Thresholds) (m sparse.CSR[T], _ Placement[T], err error) {
 	n := a.Rows
-	if err := hostmem.Check(n, 48); err != nil {
+	if err := hostmem.Check(n, 96); err != nil {
 		return m, p, err
 	}
 	p.Cols, p.RowScale = slices.Clone(p.Cols), make([]T, n)

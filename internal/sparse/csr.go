@@ -70,8 +70,8 @@ func (m *COO[T]) Compress() (CSR[T], error) {
 		at := a.Start[m.row[k]] - 1
 		a.Start[m.row[k]], a.Column[at], a.Values[at] = at, m.col[k], m.val[k]
 	}
-	a.canonicalize()
-	return a, nil
+	err = a.canonicalize()
+	return a, err
 }
 
 func (m *COO[T]) ordered() bool {
@@ -130,17 +130,19 @@ func fromArrays[T elem.Element, I elem.Index](rows, cols int, start, index []I, 
 		a.Column[k] = int32(j)
 	}
 	copy(a.Values, values)
-	a.canonicalize()
-	return a, nil
+	err = a.canonicalize()
+	return a, err
 }
 
 // canonicalize sorts each row and sums its duplicates, in place.
-func (m *CSR[T]) canonicalize() {
+func (m *CSR[T]) canonicalize() error {
 	var sorter rowSorter[T]
 	kept := int32(0)
 	for i := range m.Rows {
 		column, values := m.Row(i)
-		sorter.sort(column, values)
+		if err := sorter.sort(column, values); err != nil {
+			return err
+		}
 		m.Start[i] = kept
 		for k, j := range column {
 			if kept > m.Start[i] && m.Column[kept-1] == j {
@@ -152,18 +154,20 @@ func (m *CSR[T]) canonicalize() {
 		}
 	}
 	m.Start[m.Rows] = kept
-	if int(kept) < len(m.Values) {
-		m.Column, m.Values = regrow(m.Column[:kept], int(kept)), regrow(m.Values[:kept], int(kept))
+	m.Column, m.Values = m.Column[:kept], m.Values[:kept]
+	if int(kept) < cap(m.Values) && hostmem.Check(int(kept), 4+elem.Size[T]()) == nil { // or else it keeps its spare room
+		m.Column, m.Values = regrow(m.Column, int(kept)), regrow(m.Values, int(kept))
 	}
+	return nil
 }
 
 // rowSorter sorts rows stably by column, and keeps its scratch between them.
-type rowSorter[T any] struct {
+type rowSorter[T elem.Element] struct {
 	keys   []uint64
 	values []T
 }
 
-func (s *rowSorter[T]) sort(column []int32, values []T) {
+func (s *rowSorter[T]) sort(column []int32, values []T) error {
 	const shortRow = 32
 	if len(column) <= shortRow {
 		for k := 1; k < len(column); k++ {
@@ -173,10 +177,17 @@ func (s *rowSorter[T]) sort(column []int32, values []T) {
 			}
 			column[at], values[at] = j, v
 		}
-		return
+		return nil
 	}
 	if slices.IsSorted(column) {
-		return
+		return nil
+	}
+	if len(column) > cap(s.keys) {
+		room := max(len(column), 2*cap(s.keys))
+		if err := hostmem.Check(room, 8+elem.Size[T]()); err != nil {
+			return err
+		}
+		s.keys, s.values = make([]uint64, room), make([]T, room)
 	}
 	s.keys, s.values = s.keys[:0], append(s.values[:0], values...)
 	for k, j := range column {
@@ -186,4 +197,5 @@ func (s *rowSorter[T]) sort(column []int32, values []T) {
 	for k, key := range s.keys {
 		column[k], values[k] = int32(key>>32), s.values[uint32(key)]
 	}
+	return nil
 }

@@ -19,7 +19,7 @@ func (l *lookup) reset() { l.latest, l.earlier = nil, nil }
 
 // find appends the numbers of the triplets at (i, j), in the list's order.
 func (l *lookup) find(found, row, col []int32, i, j int) ([]int32, error) {
-	const bytesPerTriplet = 32
+	const bytesPerTriplet = 80 // with what the map leaves behind as it grows
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if err := hostmem.Check(len(row)-len(l.earlier), bytesPerTriplet); err != nil {

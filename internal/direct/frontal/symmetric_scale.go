@@ -8,6 +8,7 @@ import (
 	"github.com/basalt-go/basalt/internal/direct/matching"
 	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/fault"
+	"github.com/basalt-go/basalt/internal/hostmem"
 	"github.com/basalt-go/basalt/internal/sparse"
 )
 
@@ -39,6 +40,9 @@ func diagonalScale[T elem.Float](diagonal []T) []T {
 // indefiniteScale scales by the diagonal if that leaves none of it weak. Otherwise it scales
 // by a matching, after Duff and Pralet (2005), and also returns each row's column in that.
 func indefiniteScale[T elem.Float](ctx context.Context, a sparse.CSR[T]) (scale []T, matched []int32, err error) {
+	if err := hostmem.Check(a.Rows, 24); err != nil {
+		return nil, nil, err
+	}
 	diagonal := diagonalOf(a)
 	if scale = diagonalScale(diagonal); isStrong(a, diagonal, scale) {
 		return scale, nil, nil

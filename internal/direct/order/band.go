@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/basalt-go/basalt/internal/hostmem"
 	"github.com/basalt-go/basalt/internal/sparse"
 )
 
@@ -14,6 +15,9 @@ const peripheralSweeps = 6
 // reverseCuthillMcKee numbers each component by levels, from a pseudo-peripheral vertex
 // (George and Liu, 1979), and reverses the result.
 func reverseCuthillMcKee(ctx context.Context, g sparse.Pattern) ([]int32, error) {
+	if err := hostmem.Check(g.Rows, 5); err != nil {
+		return nil, err
+	}
 	byDegree := func(u, v int32) int { return cmp.Or(len(g.Row(int(u)))-len(g.Row(int(v))), int(u-v)) }
 	order, seen := make([]int32, 0, g.Rows), make([]bool, g.Rows)
 	// sweep lists the component of the root after the vertices that are ordered.

@@ -54,7 +54,7 @@ func nestedDissection(ctx context.Context, team sparse.Team, g sparse.Pattern) (
 
 // dissect adds the jobs that order g.
 func dissect(ctx context.Context, work *jobs, workers int, g sparse.Pattern) (*dissection, error) {
-	if err := hostmem.Check(16*len(g.Column)+(32+workers)*g.Rows, 4); err != nil {
+	if err := hostmem.Check(24*len(g.Column)+(48+workers)*g.Rows, 4); err != nil {
 		return nil, err
 	}
 	d := &dissection{ctx: ctx, jobs: work, workers: make([]dissector, workers)}

@@ -53,7 +53,11 @@ type worker[T elem.Float] struct {
 }
 
 func (an *analysis[T]) factor(ctx context.Context, h driver.Host[T], values []T) (*factors[T], error) {
+	const bytesPerFront, bytesPerColumn = 200, 24
 	p, err := an.plan()
+	if err == nil {
+		err = hostmem.Check(bytesPerFront*p.Len()+bytesPerColumn*p.Cols, 1)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -42,6 +42,9 @@ func newPlan(m tall, fronts *tree.Fronts, stars sparse.Pattern) (p *plan, err er
 	if p.local, err = hostmem.Make[int32](len(m.Column)); err != nil {
 		return nil, err
 	}
+	if err := hostmem.Check(m.Rows, 4); err != nil {
+		return nil, err
+	}
 	lead := make([]int32, m.Rows)
 	for i := range lead {
 		lead[i] = int32(m.Cols)
@@ -50,6 +53,9 @@ func newPlan(m tall, fronts *tree.Fronts, stars sparse.Pattern) (p *plan, err er
 		}
 	}
 	if p.byLead, p.leadStart, err = sparse.Group(lead, m.Cols+1); err != nil {
+		return nil, err
+	}
+	if err := hostmem.Check(m.Cols+10*p.Len(), 4); err != nil { // with what cost takes
 		return nil, err
 	}
 	number := make([]int32, m.Cols)

@@ -32,7 +32,7 @@ func (s *Fronts) Children(f int) []int32 { return s.child[s.childStart[f]:s.chil
 // A vertex that is marked in glued, which may be nil, shares the front of its parent.
 func (t *Tree) Fronts(glued []bool) (*Fronts, error) {
 	n := len(t.Parent)
-	if err := hostmem.Check(n, 20*4); err != nil {
+	if err := hostmem.Check(n, 28*4); err != nil {
 		return nil, err
 	}
 	groups, groupOf := t.supernodes(glued)
