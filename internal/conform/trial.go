@@ -29,7 +29,13 @@ func newTrial(name string, device *basalt.Device, open func() (*basalt.Device, e
 	return &trial{device: device, open: open, random: rand.New(rand.NewPCG(seed, 0))}
 }
 
-func (t *trial) attempt(run func(*trial)) (err error) {
+func (t *trial) attempt(run func(*trial)) error {
+	defer t.cleanUpTo(0)
+	return t.catch(func(t *trial) { run(t); t.ok(t.device.Sync()) })
+}
+
+// catch returns the failure of run, if any.
+func (t *trial) catch(run func(*trial)) (err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -41,10 +47,8 @@ func (t *trial) attempt(run func(*trial)) (err error) {
 		if err != nil && len(t.steps) > 0 {
 			err = fmt.Errorf("%s: %w", strings.Join(t.steps, ", "), err)
 		}
-		t.cleanUpTo(0)
 	}()
 	run(t)
-	t.ok(t.device.Sync())
 	return nil
 }
 

@@ -63,22 +63,31 @@ func (b *Backend) FailCalls(skip, count int) {
 	b.failFrom, b.failUntil = b.calls+skip, b.calls+skip+count
 }
 
+// FailAllocations makes count allocations fail with ErrOutOfMemory, after skip more have been made.
+func (b *Backend) FailAllocations(skip, count int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	m := &b.memory
+	m.failFrom, m.failUntil = m.requests+skip, m.requests+skip+count
+}
+
 // State is what a test can see of a back end.
 type State struct {
-	Calls      int // so far, of those that can fail
-	Pending    int // operations queued and not yet run
-	Allocated  int // bytes
-	Recordings int // not yet freed
-	Launches   int // of recordings
-	Closed     bool
-	Misuse     error
+	Calls       int // so far, of those that can fail
+	Allocations int // so far, with those that failed
+	Pending     int // operations queued and not yet run
+	Allocated   int // bytes
+	Recordings  int // not yet freed
+	Launches    int // of recordings
+	Closed      bool
+	Misuse      error
 }
 
 // State reads the state.
 func (b *Backend) State() State {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return State{b.calls, len(b.pending), b.memory.allocated, b.recordings, b.launches, b.closed, b.misuse}
+	return State{b.calls, b.memory.requests, len(b.pending), b.memory.allocated, b.recordings, b.launches, b.closed, b.misuse}
 }
 
 // Info implements driver.Backend.

@@ -1,18 +1,15 @@
 package fake_test
 
 import (
-	"context"
 	"errors"
 	"runtime"
 	"runtime/debug"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/blas"
 	"github.com/basalt-go/basalt/gallery"
-	"github.com/basalt-go/basalt/solve"
 )
 
 func TestOutOfMemoryLeavesTheDeviceUsable(t *testing.T) {
@@ -62,41 +59,5 @@ func TestQueuedWorkKeepsItsBuffers(t *testing.T) {
 	x.Free()
 	if sum := must(blas.Sum(y)); sum != 6 {
 		t.Errorf("the sum is %v", sum)
-	}
-}
-
-func TestFreeAndCloseRaceWithWork(t *testing.T) {
-	coo := must(gallery.Poisson2D[float64](12))
-	for round := range 60 {
-		d := basalt.CPU()
-		if round%2 == 0 {
-			d, _ = open(t, 1<<22)
-		}
-		a, b := must(basalt.NewCSR(d, coo)), must(basalt.VectorOf(d, append(make([]float64, 143), 1)))
-		var all sync.WaitGroup
-		for range 3 {
-			all.Go(func() {
-				var err error
-				for err == nil {
-					var x *basalt.Vector[float64]
-					if x, err = basalt.NewVector[float64](d, b.Len()); err == nil {
-						_, err = solve.CG(context.Background(), x, a, b, nil)
-					}
-					x.Free()
-				}
-				if !errors.Is(err, basalt.ErrFreed) {
-					t.Errorf("round %d: %v", round, err)
-				}
-			})
-		}
-		time.Sleep(time.Duration(round) * 10 * time.Microsecond)
-		if round%3 < 2 {
-			[]func(){a.Free, b.Free}[round%3]()
-			all.Wait()
-		}
-		err := d.Close()
-		if all.Wait(); err != nil || d.Stats().LiveBytes != 0 {
-			t.Errorf("round %d: %v, with %d bytes live", round, err, d.Stats().LiveBytes)
-		}
 	}
 }

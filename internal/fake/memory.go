@@ -20,9 +20,10 @@ var poisoned = bytes.Repeat([]byte{0xFF}, 4096)
 
 // memory hands out each address once, so that a stale one is never valid again.
 type memory struct {
-	capacity, allocated int
-	next                uintptr
-	blocks              []*block // by address
+	capacity, allocated           int
+	requests, failFrom, failUntil int
+	next                          uintptr
+	blocks                        []*block // by address
 }
 
 type block struct {
@@ -65,7 +66,7 @@ func (b *Backend) Alloc(size int) (p driver.Ptr, err error) {
 		if size <= 0 {
 			panic(breach("allocated no bytes"))
 		}
-		if size > m.capacity-m.allocated {
+		if m.requests++; size > m.capacity-m.allocated || m.failFrom < m.requests && m.requests <= m.failUntil {
 			return fault.New(fault.ErrOutOfMemory, "out of memory: %d bytes needed, %d free", size, m.capacity-m.allocated)
 		}
 		p = driver.DevicePtr(m.next)
