@@ -6,6 +6,7 @@ import (
 
 	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/fault"
+	"github.com/basalt-go/basalt/internal/hostmem"
 	"github.com/basalt-go/basalt/internal/sparse"
 )
 
@@ -44,6 +45,9 @@ type Part struct {
 // MeasurePart takes a rank's rows, with the columns of its diagonal block first, and that block.
 // epsilon is that of the precision in which they are solved.
 func MeasurePart[T elem.Float](team sparse.Team, rows sparse.CSR[T], block sparse.Pattern, epsilon float64) (Part, error) {
+	if err := hostmem.Check(rows.Rows, 32); err != nil { // a list of empty rows, or the search from a full one
+		return Part{}, err
+	}
 	part := Part{tally: tallyRows(team, rows, epsilon), firstEmpty: -1}
 	if !(part.heaviest <= math.MaxFloat64) {
 		if err := sparse.CheckFinite(&rows); err != nil {
@@ -91,6 +95,9 @@ func Join(parts ...Part) (p Profile) {
 // Measure returns the profile of a matrix. For most matrices that takes one pass, on the team.
 func Measure[T elem.Float](team sparse.Team, m sparse.CSR[T]) (Profile, error) {
 	if m.Rows != m.Cols {
+		if err := hostmem.Check(m.Rows+m.Cols, elem.Size[T]()); err != nil {
+			return Profile{}, err
+		}
 		return Profile{Rows: m.Rows, Cols: m.Cols, Entries: len(m.Values), Graded: gradedLines(m)}, sparse.CheckFinite(&m)
 	}
 	part, err := MeasurePart(team, m, m.Pattern(), elem.Epsilon[T]())
