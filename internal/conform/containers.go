@@ -67,7 +67,7 @@ const (
 
 // guardedTensor is guarded for a Tensor: its gaps are guard cells too.
 type guardedTensor[T basalt.Element] struct {
-	*basalt.Tensor[T]
+	Tensor *basalt.Tensor[T]
 	host   hostTensor[T] // what it held at first
 	memory *guarded[T]
 	cells  []int // where each element lies in memory
@@ -98,11 +98,11 @@ func guardTensor[T basalt.Element](t *trial, shape []int, data []T, layout tenso
 		image[cell] = data[k]
 	}
 	g.memory = guard(t, image, placement{int(layout) % 2, 1})
-	view, err := g.memory.AsTensor().Reshape(outer...)
+	view, err := g.memory.Vector.AsTensor().Reshape(outer...)
 	t.ok(err)
 	g.Tensor = view.Permute(stored...)
 	for axis, place := range stored {
-		g.Tensor = g.Slice(axis, first[axis], outer[place]).Every(axis, step[axis])
+		g.Tensor = g.Tensor.Slice(axis, first[axis], outer[place]).Every(axis, step[axis])
 	}
 	return g
 }

@@ -41,14 +41,14 @@ func checkTensorTransfers[T basalt.Element](t *trial) {
 	eachTensorShape(t, tensorShapes, func(shape []int, n int, at, other tensorLayout) {
 		x, data := guardTensor(t, shape, poison[T](n), at), randomBits[T](t, n)
 		source := slices.Clone(data)
-		t.ok(x.CopyFrom(source))
+		t.ok(x.Tensor.CopyFrom(source))
 		clear(source)
 		sameBits(t, "the tensor after CopyFrom", x.read(), data)
-		t.ok(x.CopyTo(source))
+		t.ok(x.Tensor.CopyTo(source))
 		sameBits(t, "the slice after CopyTo", source, data)
 
 		d := []*basalt.Device{t.device, host, second}[other%3]
-		moved := owned(x.To(d))(t)
+		moved := owned(x.Tensor.To(d))(t)
 		t.expect(moved.Device() == d && slices.Equal(moved.Shape(), shape), "the copy is %v on %v", moved.Shape(), moved.Device())
 		holds(t, "the copy", moved, data)
 	})
@@ -58,20 +58,20 @@ func checkTensorTransfers[T basalt.Element](t *trial) {
 func checkTensorCopies[T basalt.Element](t *trial) {
 	eachTensorShape(t, tensorShapes, func(shape []int, n int, at, other tensorLayout) {
 		dst, x := guardTensor(t, shape, poison[T](n), at), guardTensor(t, shape, randomBits[T](t, n), other)
-		t.ok(dst.Copy(x.Tensor))
-		t.ok(x.Copy(x.Tensor))
+		t.ok(dst.Tensor.Copy(x.Tensor))
+		t.ok(x.Tensor.Copy(x.Tensor))
 		sameBits(t, "dst", dst.read(), x.host.data)
 		x.unchanged("x")
 
 		value := smallNumbers[T](t, 1)
-		t.ok(dst.Fill(value[0]))
-		t.ok(x.Fill(value[0]))
+		t.ok(dst.Tensor.Fill(value[0]))
+		t.ok(x.Tensor.Fill(value[0]))
 		sameBits(t, "dst after Fill", dst.read(), slices.Repeat(value, n))
-		answers(dst.Equal(x.Tensor))(t, "Equal after the same Fill", true)
+		answers(dst.Tensor.Equal(x.Tensor))(t, "Equal after the same Fill", true)
 		if n > 0 {
-			t.ok(x.Set(indexAt(shape, t.random.IntN(n)), value[0]+1))
-			answers(dst.Equal(x.Tensor))(t, "Equal with one difference", false)
-			answers(dst.ApproxEqual(x.Tensor, 0, 1))(t, "ApproxEqual within that difference", true)
+			t.ok(x.Tensor.Set(indexAt(shape, t.random.IntN(n)), value[0]+1))
+			answers(dst.Tensor.Equal(x.Tensor))(t, "Equal with one difference", false)
+			answers(dst.Tensor.ApproxEqual(x.Tensor, 0, 1))(t, "ApproxEqual within that difference", true)
 		}
 	})
 }
@@ -86,18 +86,18 @@ func checkSingleElements[T basalt.Element](t *trial) {
 	}
 	v, a := guard(t, data, strided), guardMatrix(t, 3, 4, data, denseLayout{1, 2, true})
 	x := guardTensor(t, []int{2, 3, 2}, data, steppedTensor)
-	gives(v.At(7))
-	gives(a.At(1, 3))
-	gives(x.At(1, 0, 1))
+	gives(v.Vector.At(7))
+	gives(a.Dense.At(1, 3))
+	gives(x.Tensor.At(1, 0, 1))
 	for _, err := range []error{
-		errorOf(v.At(12)), errorOf(a.At(0, 4)), errorOf(a.At(-1, 0)), errorOf(x.At(1, 0)), errorOf(x.At(0, 0, 0, 0)),
-		v.Set(-1, value), a.Set(3, 0, value), x.Set([]int{0, 3, 0}, value),
+		errorOf(v.Vector.At(12)), errorOf(a.Dense.At(0, 4)), errorOf(a.Dense.At(-1, 0)), errorOf(x.Tensor.At(1, 0)), errorOf(x.Tensor.At(0, 0, 0, 0)),
+		v.Vector.Set(-1, value), a.Dense.Set(3, 0, value), x.Tensor.Set([]int{0, 3, 0}, value),
 	} {
 		t.refused(err, basalt.ErrShape)
 	}
-	t.ok(v.Set(9, value))
-	t.ok(a.Set(2, 1, value))
-	t.ok(x.Set([]int{1, 1, 1}, value))
+	t.ok(v.Vector.Set(9, value))
+	t.ok(a.Dense.Set(2, 1, value))
+	t.ok(x.Tensor.Set([]int{1, 1, 1}, value))
 	sameBits(t, "the vector, the matrix and the tensor", slices.Concat(v.read(), a.read(), x.read()), slices.Repeat(want, 3))
 }
 
@@ -123,11 +123,11 @@ func checkTransposes[T basalt.Element](t *trial, shapes [][2]int) {
 	eachMatrixShape(t, shapes, 2, func(rows, cols int, at [3]denseLayout) {
 		a, dst := guardMatrix(t, rows, cols, randomBits[T](t, rows*cols), at[0]), guardMatrix(t, cols, rows, poison[T](rows*cols), at[1])
 		want := generate(rows*cols, func(k int) T { return a.data[k%rows*cols+k/rows] })
-		copied := owned(a.Transpose())(t)
+		copied := owned(a.Dense.Transpose())(t)
 		elements, err := copied.AsVector()
 		t.ok(err)
 		holds(t, "the transposed copy", elements, want)
-		t.ok(dst.Copy(a.T()))
+		t.ok(dst.Dense.Copy(a.Dense.T()))
 		sameBits(t, "a copy of the transposed view", dst.read(), want)
 		holds(t, "the matrix", a.Dense, a.data)
 	})
@@ -152,10 +152,10 @@ func equalityCases[T basalt.Float](cases *caseList[T]) {
 				data[at], other[at] = c.x, c.y
 				x, y := guard(t, data, strided), guard(t, other, aligned)
 				a, b := guardMatrix(t, 7, 11, data, denseLayout{0, 2, true}), guardMatrix(t, 7, 11, other, denseLayout{})
-				answers(x.ApproxEqual(y.Vector, c.relTol, c.absTol))(t, "vectors are near", c.want)
-				answers(a.ApproxEqual(b.Dense, c.relTol, c.absTol))(t, "matrices are near", c.want)
-				answers(x.Equal(y.Vector))(t, "vectors are equal", c.x == c.y)
-				answers(a.Equal(b.Dense))(t, "matrices are equal", c.x == c.y)
+				answers(x.Vector.ApproxEqual(y.Vector, c.relTol, c.absTol))(t, "vectors are near", c.want)
+				answers(a.Dense.ApproxEqual(b.Dense, c.relTol, c.absTol))(t, "matrices are near", c.want)
+				answers(x.Vector.Equal(y.Vector))(t, "vectors are equal", c.x == c.y)
+				answers(a.Dense.Equal(b.Dense))(t, "matrices are equal", c.x == c.y)
 			})
 		}
 		zeros := owned(basalt.NewDense[T](t.device, 3, 3))(t)
@@ -168,6 +168,6 @@ func equalityCases[T basalt.Float](cases *caseList[T]) {
 		}
 		t.refused(errorOf(zeros.ApproxEqual(zeros, 1.5, 0)), basalt.ErrInvalid)
 		wide := guard(t, []int64{1 << 62, 1<<62 + 1}, aligned)
-		answers(wide.Slice(0, 1).Equal(wide.Slice(1, 2)))(t, "integers that round to one float64 are equal", false)
+		answers(wide.Vector.Slice(0, 1).Equal(wide.Vector.Slice(1, 2)))(t, "integers that round to one float64 are equal", false)
 	})
 }

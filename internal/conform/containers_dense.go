@@ -18,10 +18,10 @@ func denseDiagonalCases[T basalt.Element](cases *caseList[T]) {
 				call func(*basalt.Vector[T]) error
 				f    func(x, y T) T
 			}{
-				{"AddDiagonal", a.AddDiagonal, func(x, y T) T { return x + y }},
-				{"DivDiagonal", a.DivDiagonal, func(x, y T) T { return x / y }},
-				{"SubDiagonal", a.SubDiagonal, func(x, y T) T { return x - y }},
-				{"MulDiagonal", a.MulDiagonal, func(x, y T) T { return x * y }},
+				{"AddDiagonal", a.Dense.AddDiagonal, func(x, y T) T { return x + y }},
+				{"DivDiagonal", a.Dense.DivDiagonal, func(x, y T) T { return x / y }},
+				{"SubDiagonal", a.Dense.SubDiagonal, func(x, y T) T { return x - y }},
+				{"MulDiagonal", a.Dense.MulDiagonal, func(x, y T) T { return x * y }},
 			} {
 				t.ok(update.call(d.Vector))
 				for i, v := range d.data {

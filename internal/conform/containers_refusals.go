@@ -49,7 +49,7 @@ func matrixCalls[T basalt.Float](t *trial) []matrixCall[T] {
 func containerRefusalCases[T basalt.Float](cases *caseList[T]) {
 	cases.add("containers/refusal", func(t *trial) {
 		memory := guardMatrix(t, 5, 13, reals[T](t, 65), denseLayout{})
-		block := func(i, j int) *basalt.Dense[T] { return memory.Slice(i, i+4, j, j+4) }
+		block := func(i, j int) *basalt.Dense[T] { return memory.Dense.Slice(i, i+4, j, j+4) }
 		freed := owned(basalt.NewDense[T](t.device, 4, 4))(t)
 		freed.Free()
 		foreign := owned(basalt.NewDense[T](t.secondDevice(), 4, 4))(t)
@@ -71,7 +71,7 @@ func containerRefusalCases[T basalt.Float](cases *caseList[T]) {
 			try("a view of a freed matrix", 0, freed.T(), basalt.ErrFreed)
 			try("on another device", 1, foreign, basalt.ErrDeviceMismatch)
 			if op.aliasing != anyOverlap {
-				try("too small", 1, memory.Slice(0, 3, 5, 8), basalt.ErrShape)
+				try("too small", 1, memory.Dense.Slice(0, 3, 5, 8), basalt.ErrShape)
 				try("partly the destination", 1, block(1, 1), basalt.ErrOverlap)
 			}
 			if op.aliasing == disjointOnly {

@@ -75,7 +75,7 @@ func sparseTensorCases[T basalt.Float](cases *caseList[T]) {
 		t.expect(slices.Equal(dense.Shape(), shape), "the dense tensor is %v", dense.Shape())
 		holds(t, "the dense tensor", dense, data)
 		for at := range tensorLayouts {
-			back := owned(guardTensor(t, shape, data, at).ToSparse())(t)
+			back := owned(guardTensor(t, shape, data, at).Tensor.ToSparse())(t)
 			sameBits(t, "the sparse tensor", expand(t, back, shape), data)
 			t.expect(back.NNZ() == s.NNZ(), "%d entries are stored, want %d", back.NNZ(), s.NNZ())
 		}

@@ -19,7 +19,7 @@ func denseBatchCases[T basalt.Float](cases *caseList[T]) {
 	add("wide/large", 2, 2, [3]int{130, 140, 40})
 	cases.add("dense/gemm-batch/overlap", func(t *trial) {
 		memory := guardMatrix(t, 8, 2, reals[T](t, 16), denseLayout{})
-		top, bottom := memory.Slice(0, 2, 0, 2), memory.Slice(4, 6, 0, 2)
+		top, bottom := memory.Dense.Slice(0, 2, 0, 2), memory.Dense.Slice(4, 6, 0, 2)
 		t.refused(gemmBatch(driver.Batch{Count: 3, StepC: 4}, top, 1, bottom, bottom, 0), basalt.ErrOverlap)
 		memory.unchanged("the destination of a refused call")
 	})
@@ -41,7 +41,7 @@ func checkGemmBatch[T basalt.Float](t *trial, p denseProblem[T], count int) {
 	c, a, b := stack(p.m, p.n, p.beta, p.at[0]), stack(p.m, p.k, p.alpha, p.at[1]), stack(p.k, p.n, p.alpha, p.at[2])
 	nextA, nextB := min(1, (p.number+1)%3), min(1, (p.number+2)%3)
 	batch := driver.Batch{Count: count, StepC: p.m * c.rowStep, StepA: nextA * p.m * a.rowStep, StepB: nextB * p.k * b.rowStep}
-	t.ok(gemmBatch(batch, c.Slice(0, p.m, 0, p.n), p.alpha, a.Slice(0, p.m, 0, p.k), b.Slice(0, p.k, 0, p.n), p.beta))
+	t.ok(gemmBatch(batch, c.Dense.Slice(0, p.m, 0, p.n), p.alpha, a.Dense.Slice(0, p.m, 0, p.k), b.Dense.Slice(0, p.k, 0, p.n), p.beta))
 	got, size := c.read(), p.m*p.n
 	for i := range count {
 		p.expectProduct(t, got[i*size:][:size], a.data[i*nextA*p.m*p.k:], b.data[i*nextB*p.k*p.n:], c.data[i*size:])

@@ -27,7 +27,7 @@ func denseLayouts(number int) (at [3]denseLayout) {
 
 // guardedMatrix is guarded for a Dense: the gaps between its lines are guard cells too.
 type guardedMatrix[T basalt.Element] struct {
-	*basalt.Dense[T]
+	Dense      *basalt.Dense[T]
 	rows, cols int
 	data       []T // what it held at first, row by row
 
@@ -53,7 +53,7 @@ func guardMatrix[T basalt.Element](t *trial, rows, cols int, data []T, at denseL
 	g.whole = whole
 	g.Dense = (*basalt.Dense[T])(driver.AsDense((*driver.Vector[T])(whole.Slice(g.first, end)), lines, length+at.gap)).Slice(0, lines, 0, length)
 	if at.byColumn {
-		g.Dense = g.T()
+		g.Dense = g.Dense.T()
 	}
 	return g
 }

@@ -42,7 +42,7 @@ func denseRefusalCases[T basalt.Float](cases *caseList[T]) {
 
 func (op denseOperation[T]) checkRefusals(t *trial, foreign, freed *basalt.Dense[T]) {
 	memory := guardMatrix(t, 4, 9, reals[T](t, 36), denseLayout{})
-	sideBySide := [3]*basalt.Dense[T]{memory.Slice(0, 3, 0, 3), memory.Slice(0, 3, 3, 6), memory.Slice(0, 3, 6, 9)}
+	sideBySide := [3]*basalt.Dense[T]{memory.Dense.Slice(0, 3, 0, 3), memory.Dense.Slice(0, 3, 3, 6), memory.Dense.Slice(0, 3, 6, 9)}
 	for i := range op.operands {
 		refuse := func(name string, operand *basalt.Dense[T], kind error) {
 			t.step(fmt.Sprintf("operand %d is %s", i, name), func() {
@@ -63,7 +63,7 @@ func (op denseOperation[T]) checkRefusals(t *trial, foreign, freed *basalt.Dense
 		}
 		if i > 0 {
 			refuse("the destination", sideBySide[0], basalt.ErrOverlap)
-			refuse("partly the destination", memory.Slice(1, 4, 1, 4).T(), basalt.ErrOverlap)
+			refuse("partly the destination", memory.Dense.Slice(1, 4, 1, 4).T(), basalt.ErrOverlap)
 		}
 	}
 	if op.operands == 2 {

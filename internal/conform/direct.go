@@ -135,9 +135,9 @@ func directCases[T basalt.Float](cases *caseList[T]) {
 		const columns = 35
 		m := directMatrix[T](method, 7)
 		f, bs := sparseFactors(t, m, method, defaults), generate(columns, func(int) []T { return m.times(reals[T](t, m.Cols)) })
-		b, errB := guard(t, generate(columns*m.Rows, func(k int) T { return bs[k%columns][k/columns] }), aligned).AsDense(m.Rows, columns)
+		b, errB := guard(t, generate(columns*m.Rows, func(k int) T { return bs[k%columns][k/columns] }), aligned).Vector.AsDense(m.Rows, columns)
 		xs := guard(t, poison[T](columns*m.Cols), aligned)
-		x, errX := xs.AsDense(columns, m.Cols)
+		x, errX := xs.Vector.AsDense(columns, m.Cols)
 		t.ok(errors.Join(errB, errX))
 		t.ok(f.ApplyDense(x.T(), b))
 		all := xs.read()

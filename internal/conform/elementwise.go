@@ -112,13 +112,13 @@ func arithmeticCases[T basalt.Float](cases *caseList[T]) {
 		{"greater-equal", vml.GreaterEqual[T], func(x, y T) bool { return x >= y }},
 	} {
 		withPairs(f.name, func(t *trial, _, x, y *guarded[T]) {
-			mask := guard(t, poison[uint8](x.Len()), aligned)
+			mask := guard(t, poison[uint8](x.Vector.Len()), aligned)
 			t.ok(f.call(mask.Vector, x.Vector, y.Vector))
-			sameBits(t, "the mask", mask.read(), generate(x.Len(), func(i int) uint8 { return either[uint8](f.holds(x.data[i], y.data[i]), 1, 0) }))
+			sameBits(t, "the mask", mask.read(), generate(x.Vector.Len(), func(i int) uint8 { return either[uint8](f.holds(x.data[i], y.data[i]), 1, 0) }))
 		})
 	}
 	withPairs("select", func(t *trial, dst, x, y *guarded[T]) {
-		mask := guard(t, generate(x.Len(), func(i int) uint8 { return [...]uint8{0, 1, 0, 128, 255, 2, 0}[i%7] }), aligned)
+		mask := guard(t, generate(x.Vector.Len(), func(i int) uint8 { return [...]uint8{0, 1, 0, 128, 255, 2, 0}[i%7] }), aligned)
 		t.ok(vml.Select(dst.Vector, mask.Vector, x.Vector, y.Vector))
 		sameNumbers(t, "dst", dst.read(), func(i int) T { return either(mask.data[i] != 0, x.data[i], y.data[i]) })
 	})

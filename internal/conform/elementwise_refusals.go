@@ -30,7 +30,7 @@ func elementwiseRefusalCases[T basalt.Float](cases *caseList[T]) {
 			{"a freed vector", freed, basalt.ErrFreed},
 			{"another device", on(t, t.secondDevice(), func() *basalt.Vector[T] { return vector(n) }), basalt.ErrDeviceMismatch},
 			{"another length", vector(n + 1), basalt.ErrShape},
-			{"another rank", square.Slice(0, 1, 0, n), basalt.ErrShape},
+			{"another rank", square.Dense.Slice(0, 1, 0, n), basalt.ErrShape},
 			{"a shifted view", dst.whole.Slice(dst.first+1, dst.first+1+n), basalt.ErrOverlap},
 		} {
 			t.step(bad.name, func() {
@@ -40,30 +40,30 @@ func elementwiseRefusalCases[T basalt.Float](cases *caseList[T]) {
 			})
 		}
 		t.refused(errorOf(vml.Mean(freed)), basalt.ErrFreed)
-		t.refused(vml.Neg(square.Dense, square.T()), basalt.ErrOverlap)
-		t.refused(vml.Neg(square.Row(1), square.Col(2)), basalt.ErrOverlap)
+		t.refused(vml.Neg(square.Dense, square.Dense.T()), basalt.ErrOverlap)
+		t.refused(vml.Neg(square.Dense.Row(1), square.Dense.Col(2)), basalt.ErrOverlap)
 		t.refused(vml.Sincos(dst.Vector, dst.Vector, vector(n)), basalt.ErrOverlap)
 		t.refused(vml.Clamp(dst.Vector, dst.Vector, 2, 1), basalt.ErrInvalid)
 		t.refused(vml.Clamp(dst.Vector, dst.Vector, 0, T(math.NaN())), basalt.ErrInvalid)
 
 		t.refused(vml.SumAlong(dst.Vector, square.Dense, 2), basalt.ErrShape)
 		t.refused(vml.SumAlong(dst.Vector, square.Dense, -1), basalt.ErrShape)
-		t.refused(vml.SumAlong(dst.Vector, square.Slice(0, n, 0, 2), 0), basalt.ErrShape)
-		t.refused(vml.SumAlong(square.Row(0), square.Dense, 0), basalt.ErrOverlap)
+		t.refused(vml.SumAlong(dst.Vector, square.Dense.Slice(0, n, 0, 2), 0), basalt.ErrShape)
+		t.refused(vml.SumAlong(square.Dense.Row(0), square.Dense, 0), basalt.ErrOverlap)
 
 		band, diagonal := secondDifference[T](n).upload(t), diagonalMatrix[T](1, 2, 3, 4, 5, 6).upload(t)
 		rotated := fromRows(n, n, func(i int, put func(int, T)) { put((i+1)%n, 1) }).upload(t)
 		t.refused(vml.Neg(band, diagonal), basalt.ErrShape)
 		t.refused(vml.Neg(rotated, diagonal), basalt.ErrShape)
 		t.refused(vml.Neg(band, band.T()), basalt.ErrShape)
-		t.refused(vml.Neg(band, square.Slice(0, n, 0, 2)), basalt.ErrShape)
+		t.refused(vml.Neg(band, square.Dense.Slice(0, n, 0, 2)), basalt.ErrShape)
 		t.refused(vml.Neg(square.Dense, band), basalt.ErrShape)
 		t.refused(vml.Neg(dst.Vector, diagonal), basalt.ErrShape)
 		dst.unchanged("dst")
 		square.unchanged("the matrix")
 
 		// Views that interleave are disjoint.
-		t.ok(vml.Neg(square.Slice(0, n, 0, 3), square.Slice(0, n, 3, 6)))
+		t.ok(vml.Neg(square.Dense.Slice(0, n, 0, 3), square.Dense.Slice(0, n, 3, 6)))
 		sameNumbers(t, "the matrix", square.read(), func(i int) T { return either(i%n < 3, -square.data[i-i%n+3+i%3], square.data[i]) })
 	})
 }

@@ -47,7 +47,7 @@ func elementwiseSparseCases[T basalt.Float](cases *caseList[T]) {
 		dense := guardMatrix(t, rows, cols, weights, denseLayout{1, 3, true})
 		t.ok(vml.Sub(dst, dense.Dense, a))
 		sameNumbers(t, "dense − a", valuesOf(t, dst.Values()), func(k int) T { return weights[places[k]] - m.Values[k] })
-		t.ok(vml.Sub(dst.T(), a.T(), dense.T()))
+		t.ok(vml.Sub(dst.T(), a.T(), dense.Dense.T()))
 		sameNumbers(t, "aᵀ − denseᵀ", valuesOf(t, dst.Values()), func(k int) T { return m.Values[k] - weights[places[k]] })
 
 		shape := []int{5, rows / 5, cols}

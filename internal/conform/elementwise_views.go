@@ -11,10 +11,10 @@ import (
 
 // shuffledTensor is a view among guard cells, with its axes stored in any order.
 type shuffledTensor[T basalt.Element] struct {
-	*basalt.Tensor[T]
-	data  []T // what it held at first, in row-major order
-	whole *guarded[T]
-	cells []int // where each element lies in whole
+	Tensor *basalt.Tensor[T]
+	data   []T // what it held at first, in row-major order
+	whole  *guarded[T]
+	cells  []int // where each element lies in whole
 }
 
 // storage is how a tensor lies: its axes from the slowest, the cells that pad
@@ -50,7 +50,7 @@ func shuffle[T basalt.Element](t *trial, shape []int, data []T, at storage) *shu
 		image[cell] = data[i]
 	}
 	whole := guard(t, image, aligned)
-	view, err := whole.AsTensor().Reshape(stored...)
+	view, err := whole.Vector.AsTensor().Reshape(stored...)
 	t.ok(err)
 	for place, axis := range at.order {
 		step := either(place == rank-1, at.step, 1)
@@ -127,7 +127,7 @@ func elementwiseViewCases[T basalt.Float](cases *caseList[T]) {
 			t.step(fmt.Sprint("layouts ", at), func() {
 				dst := guardMatrix(t, rows, cols, poison[T](rows*cols), at[0])
 				x, y := guardMatrix(t, rows, cols, reals[T](t, rows*cols), at[1]), guardMatrix(t, rows, cols, reals[T](t, rows*cols), at[2])
-				t.ok(vml.Sub(dst.Dense, x.Dense, y.AsTensor()))
+				t.ok(vml.Sub(dst.Dense, x.Dense, y.Dense.AsTensor()))
 				sameNumbers(t, "dst", dst.read(), func(i int) T { return x.data[i] - y.data[i] })
 			})
 		}

@@ -128,7 +128,7 @@ func checkFactoring[T basalt.Float](t *trial, m factoring, values table, number 
 			apply, matrix = f.ApplyTrans, a.transposed()
 		}
 		b, x := guardTable[T](t, randomTable(t, matrix.rows, 1), at[1]), blankMatrix[T](t, matrix.cols, 1, at[2])
-		t.ok(apply(x.Col(0), b.Col(0)))
+		t.ok(apply(x.Dense.Col(0), b.Dense.Col(0)))
 		checkSolution[T](t, matrix, readTable(x), readTable(b))
 	}
 	b, x := guardTable[T](t, randomTable(t, a.rows, 6), at[2]), blankMatrix[T](t, a.cols, 6, at[1])

@@ -42,7 +42,7 @@ func factorEdgeCases[T basalt.Float](cases *caseList[T]) {
 	cases.add("factor/qr-pivoted/rank", checkRankDeficient[T])
 	cases.add("factor/lu/one-call", func(t *trial) {
 		a, b := guardTable[T](t, squareTable(0, 2, 4, 1), denseLayout{}), guardTable[T](t, squareTable(4, 2, 6, 5), denseLayout{})
-		solve := func(x *basalt.Dense[T]) error { return factor.Solve(x.Col(0), a.Dense, b.Col(0)) }
+		solve := func(x *basalt.Dense[T]) error { return factor.Solve(x.Col(0), a.Dense, b.Dense.Col(0)) }
 		nearTable[T](t, "x", written(t, 2, 1, denseLayout{}, solve), table{2, 1, []float64{1, 2}}, 1)
 		solve = func(x *basalt.Dense[T]) error { return factor.SolveDense(x, a.Dense, b.Dense) }
 		nearTable[T](t, "X", written(t, 2, 2, denseLayout{}, solve), squareTable(1, 1, 2, 1), 1)
@@ -61,7 +61,7 @@ func checkLogDet[T basalt.Float](t *trial, f factored[T], want float64, wantSign
 func solveTable[T basalt.Float](t *trial, f factored[T], b ...float64) table {
 	rows, _ := f.Dims()
 	in := guardTable[T](t, table{len(b), 1, b}, denseLayout{})
-	return written(t, rows, 1, denseLayout{}, func(x *basalt.Dense[T]) error { return f.Apply(x.Col(0), in.Col(0)) })
+	return written(t, rows, 1, denseLayout{}, func(x *basalt.Dense[T]) error { return f.Apply(x.Col(0), in.Dense.Col(0)) })
 }
 
 func checkFactorScales[T basalt.Float](t *trial, m factoring) {

@@ -132,7 +132,7 @@ func checkComplexPlan[R basalt.Float, C basalt.Complex](t *trial, p fourierProbl
 			checkTransform[R](t, run, to, from, x, want)
 			t.step("in place", func() {
 				v := place[C](t, max(slices.Max(to), slices.Max(from))+1, from, x, shifted)
-				t.ok(run(v.Slice(0, slices.Max(to)+1), v.Slice(0, slices.Max(from)+1)))
+				t.ok(run(v.Vector.Slice(0, slices.Max(to)+1), v.Vector.Slice(0, slices.Max(from)+1)))
 				v.places = to
 				spectraAgree[R](t, v.values(from), want)
 			})

@@ -127,28 +127,28 @@ func checkPlanRefusals(t *trial) {
 
 func checkTransformRefusals(t *trial) {
 	plan, freed, memory := complexPlan(t, nil, 4), complexPlan(t, nil, 4), guard(t, randomTerms(t, 16, false), aligned)
-	dst, x := memory.Slice(0, 4), memory.Slice(8, 12)
+	dst, x := memory.Vector.Slice(0, 4), memory.Vector.Slice(8, 12)
 	freed.Free()
 	t.refused(freed.Forward(dst, x), basalt.ErrFreed)
 	t.refused((*fft.Plan[complex128])(nil).Forward(dst, x), basalt.ErrInvalid)
 	t.refused(new(fft.Plan[complex128]).Inverse(dst, x), basalt.ErrInvalid)
 	t.refused(plan.Forward(nil, x), basalt.ErrInvalid)
-	t.refused(plan.Forward(dst, memory.Slice(8, 13)), basalt.ErrShape)
-	t.refused(plan.Inverse(memory.Slice(0, 3), x), basalt.ErrShape)
-	t.refused(plan.Forward(dst, memory.Slice(3, 7)), basalt.ErrOverlap)
-	t.refused(complexPlan(t, &fft.Options{Signal: fft.Layout{Stride: 2}}, 4).Forward(dst, memory.Slice(8, 14)), basalt.ErrShape)
+	t.refused(plan.Forward(dst, memory.Vector.Slice(8, 13)), basalt.ErrShape)
+	t.refused(plan.Inverse(memory.Vector.Slice(0, 3), x), basalt.ErrShape)
+	t.refused(plan.Forward(dst, memory.Vector.Slice(3, 7)), basalt.ErrOverlap)
+	t.refused(complexPlan(t, &fft.Options{Signal: fft.Layout{Stride: 2}}, 4).Forward(dst, memory.Vector.Slice(8, 14)), basalt.ErrShape)
 	clashing := fft.Options{Batch: 2, Spectrum: fft.Layout{Stride: 3, Distance: 3}}
-	t.refused(complexPlan(t, &clashing, 2).Forward(memory.Slice(0, 7), x), basalt.ErrOverlap)
-	t.refused(realPlan(t, nil, 6).ForwardInPlace(memory.Slice(0, 8).Every(2)), basalt.ErrShape)
+	t.refused(complexPlan(t, &clashing, 2).Forward(memory.Vector.Slice(0, 7), x), basalt.ErrOverlap)
+	t.refused(realPlan(t, nil, 6).ForwardInPlace(memory.Vector.Slice(0, 8).Every(2)), basalt.ErrShape)
 	t.refused(fft.Shift(dst, x, []int{3}), basalt.ErrShape)
-	t.refused(fft.Shift(dst, memory.Slice(1, 5), []int{4}), basalt.ErrOverlap)
+	t.refused(fft.Shift(dst, memory.Vector.Slice(1, 5), []int{4}), basalt.ErrOverlap)
 	other := t.secondDevice()
 	foreign := on(t, other, func() *fft.Plan[complex128] { return complexPlan(t, nil, 4) })
 	t.refused(foreign.Forward(dst, x), basalt.ErrDeviceMismatch)
 	t.ok(other.Close())
 	t.refused(errorOf(fft.NewPlan[complex128](other, []int{4}, nil)), basalt.ErrFreed)
 	memory.unchanged("an operand of a refused call")
-	t.ok(plan.Forward(memory.Slice(0, 8).Every(2), memory.Slice(1, 9).Every(2)))
+	t.ok(plan.Forward(memory.Vector.Slice(0, 8).Every(2), memory.Vector.Slice(1, 9).Every(2)))
 }
 
 func shiftCases[T fft.Number](cases *caseList[T]) {

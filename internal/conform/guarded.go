@@ -59,8 +59,8 @@ const guardBytes = 256
 // guarded is a view among guard cells, which hold NaN: a stray read spoils the
 // result, and a stray write is found when the view is read back.
 type guarded[T basalt.Element] struct {
-	*basalt.Vector[T]
-	data []T // what it held at first
+	Vector *basalt.Vector[T]
+	data   []T // what it held at first
 
 	t             *trial
 	whole         *basalt.Vector[T]

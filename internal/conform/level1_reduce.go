@@ -60,10 +60,10 @@ func checkLargest[T basalt.Float](t *trial, n int, at [3]placement) {
 	}
 	// Each new place ties with the earlier ones and comes before them.
 	for k, i := range []int{n - 1, n/2 + t.random.IntN(n-n/2), t.random.IntN(n/2 + 1), 0} {
-		t.ok(x.Slice(i, i+1).Fill(T(4*(k%2) - 2)))
+		t.ok(x.Vector.Slice(i, i+1).Fill(T(4*(k%2) - 2)))
 		expect(i, 2)
 	}
-	t.ok(x.Fill(0))
+	t.ok(x.Vector.Fill(0))
 	expect(0, 0)
 }
 
@@ -93,7 +93,7 @@ func checkNotFinite[T basalt.Float](t *trial, n int, at [3]placement) {
 	within(t, "Sum", reduced(t, blas.Sum[T], x), math.Inf(-1), 0)
 	within(t, "Iamax", reduced(t, blas.Iamax[T], x), 1, 0)
 	for _, i := range []int{n - 1, n/2 + 1} {
-		t.ok(x.Slice(i, i+1).Fill(T(math.NaN())))
+		t.ok(x.Vector.Slice(i, i+1).Fill(T(math.NaN())))
 		for _, norm := range norms {
 			got := reduced(t, norm, x)
 			t.expect(math.IsNaN(got), "a norm of a vector with NaN is %v", got)

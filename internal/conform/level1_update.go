@@ -52,7 +52,7 @@ func updateCases[T basalt.Float](cases *caseList[T]) {
 	})
 	cases.add("level1/interleaved-views", func(t *trial) {
 		v := guard(t, reals[T](t, 5000), shifted)
-		t.ok(blas.Axpy(v.Every(2), 3, v.Slice(1, v.Len()).Every(2)))
+		t.ok(blas.Axpy(v.Vector.Every(2), 3, v.Vector.Slice(1, v.Vector.Len()).Every(2)))
 		allNear(t, "v", v.read(), func(i int) exact { return linear(1, v.data[i], T(3*(1-i%2)), v.data[i|1]) })
 	})
 	cases.add("level1/scal/zero-keeps-nan", func(t *trial) {

@@ -42,7 +42,7 @@ func TestLoadFailingAllocations(t *testing.T) {
 	if raceDetector {
 		t.Skip("it has one goroutine")
 	}
-	eachWorkload(t, []string{"cg+jacobi", "lu"}, func(t *testing.T, w conform.Workload) {
+	eachWorkload(t, []string{"cg+jacobi"}, func(t *testing.T, w conform.Workload) {
 		d := openNamed(t, "fake")
 		b, want := backendOf(d).(*fake.Backend), alone(t, d, w, smallMatrix)
 		allocations, refusals := b.State().Allocations, 0

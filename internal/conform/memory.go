@@ -24,16 +24,16 @@ func memoryCases[T basalt.Element](cases *caseList[T]) {
 	cases.addSized("memory/transfer", func(t *trial, n int, at [3]placement) {
 		v, data := guard(t, poison[T](n), at[0]), randomBits[T](t, n)
 		source := slices.Clone(data)
-		t.ok(v.CopyFrom(source))
+		t.ok(v.Vector.CopyFrom(source))
 		clear(source)
 		sameBits(t, "the vector after CopyFrom", v.read(), data)
-		t.ok(v.CopyTo(source))
+		t.ok(v.Vector.CopyTo(source))
 		sameBits(t, "the slice after CopyTo", source, data)
 	})
 	cases.addSized("memory/fill", func(t *trial, n int, at [3]placement) {
 		v := guard(t, poison[T](n), at[0])
 		for _, value := range []T{randomBits[T](t, 1)[0], 0} {
-			t.ok(v.Fill(value))
+			t.ok(v.Vector.Fill(value))
 			sameBits(t, "the vector", v.read(), slices.Repeat([]T{value}, n))
 		}
 	})

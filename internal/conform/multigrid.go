@@ -235,7 +235,7 @@ func checkMultigridRefusals[T basalt.Float](t *trial) {
 	x, y := guard(t, reals[T](t, 4), aligned), guard(t, reals[T](t, 4), aligned)
 	m := multigrid(t, a, precond.AMGOptions[T]{})
 	t.refused(m.Apply(x.Vector, x.Vector), basalt.ErrOverlap)
-	t.refused(m.Apply(y.Slice(0, 3), x.Vector), basalt.ErrShape)
+	t.refused(m.Apply(y.Vector.Slice(0, 3), x.Vector), basalt.ErrShape)
 	m.Free()
 	t.refused(m.Apply(y.Vector, x.Vector), basalt.ErrFreed)
 	t.refused(m.Update(context.Background(), a), basalt.ErrFreed)

@@ -198,7 +198,7 @@ func (k precondKind[T]) checkRefusals(t *trial) {
 		t.refused(errorOf(k.build(fromDense([]T{4, 1}, []T{2, 4}).upload(t))), basalt.ErrInvalid)
 	}
 	m, x, y := k.of(t, a), guard(t, reals[T](t, 3), aligned), guard(t, reals[T](t, 3), aligned)
-	t.refused(m.Apply(y.Slice(0, 2), x.Vector), basalt.ErrShape)
+	t.refused(m.Apply(y.Vector.Slice(0, 2), x.Vector), basalt.ErrShape)
 	t.refused(m.Apply(y.Vector, nil), basalt.ErrInvalid)
 	if k.name != "jacobi" {
 		t.refused(m.ApplyTrans(y.Vector, y.Vector), basalt.ErrOverlap)

@@ -69,7 +69,7 @@ func checkLastIteration[T basalt.Float](t *trial) {
 		t.ok(f.fused.Dots(f.Frame, x.span(), x.span(), driver.Sums{Out: regOut, Then: []driver.Instr{driver.Check(regOut)}}))
 		t.ok(f.fused.Combine(f.Frame, x.span(), [3]driver.Term[T]{{Coef: regA, Vec: x.span()}}))
 	}
-	sameBits(t, "x", x.read(), generate(x.Len(), func(i int) T { return 2 * x.data[i] }))
+	sameBits(t, "x", x.read(), generate(x.Vector.Len(), func(i int) T { return 2 * x.data[i] }))
 	got := f.regs.read()
 	t.expect(got[driver.Iterations] == 1 && got[driver.Status] == driver.Converged && got[driver.Halted] != 0,
 		"Iterations, Status and Halted are %v, %v and %v", got[driver.Iterations], got[driver.Status], got[driver.Halted])
@@ -95,6 +95,6 @@ func checkRecordingReuse[T basalt.Float](t *trial) {
 		t.ok(recording.Launch())
 		t.ok(recording.Launch())
 	}
-	sameBits(t, "x", x.read(), generate(x.Len(), func(i int) T { return T(factor) * x.data[i] }))
+	sameBits(t, "x", x.read(), generate(x.Vector.Len(), func(i int) T { return T(factor) * x.data[i] }))
 	within(t, "the count of programs run", f.regs.read()[driver.Iterations], checks, 0)
 }

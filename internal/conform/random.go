@@ -159,7 +159,7 @@ func philoxArrayCases(cases *caseList[float64]) {
 		{"column", func(a *basalt.Dense[float64]) *basalt.Dense[float64] { return a.Slice(0, 5, 2, 3) }},
 	} {
 		cases.add("random/philox/arrays/"+view.name, func(t *trial) {
-			whole, err := guard(t, make([]float64, 35), aligned).AsDense(5, 7)
+			whole, err := guard(t, make([]float64, 35), aligned).Vector.AsDense(5, 7)
 			t.ok(err)
 			a := view.of(whole)
 			for _, dst := range []basalt.Array[float64]{a, a.AsTensor()} {

@@ -11,9 +11,9 @@ import (
 // sobolPoints returns the next points, row by row.
 func sobolPoints[T basalt.Float](t *trial, s *random.Sobol, n int, transposed bool) []T {
 	memory := guard(t, poison[T](n*s.Dimensions()), shifted)
-	a, err := memory.AsDense(n, s.Dimensions())
+	a, err := memory.Vector.AsDense(n, s.Dimensions())
 	if transposed {
-		a, err = memory.AsDense(s.Dimensions(), n)
+		a, err = memory.Vector.AsDense(s.Dimensions(), n)
 		a = a.T()
 	}
 	t.ok(err)
@@ -63,7 +63,7 @@ func sobolCases[T basalt.Float](cases *caseList[T]) {
 	}
 	cases.add("random/sobol/refusals", func(t *trial) {
 		memory := guard(t, make([]T, 6), aligned)
-		a, err := memory.AsDense(2, 3)
+		a, err := memory.Vector.AsDense(2, 3)
 		t.ok(err)
 		s, err := random.NewSobol(3)
 		t.ok(err)

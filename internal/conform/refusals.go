@@ -109,7 +109,7 @@ func (op operation[T]) checkOperands(t *trial, bad []badOperand[T]) {
 	for _, b := range bad {
 		for i := 0; i < op.operands && op.operands >= b.among; i++ {
 			t.step(fmt.Sprintf("operand %d is %s", i, b.name), func() {
-				v := [3]*basalt.Vector[T]{memory.Slice(0, refusalLen), memory.Slice(refusalLen, 2*refusalLen), memory.Slice(2*refusalLen, 3*refusalLen)}
+				v := [3]*basalt.Vector[T]{memory.Vector.Slice(0, refusalLen), memory.Vector.Slice(refusalLen, 2*refusalLen), memory.Vector.Slice(2*refusalLen, 3*refusalLen)}
 				v[i] = b.vector
 				err := call(v)
 				t.refused(err, b.kind)
@@ -124,7 +124,7 @@ func (op operation[T]) checkOperands(t *trial, bad []badOperand[T]) {
 func (op operation[T]) checkOverlap(t *trial) {
 	call, memory := op.bind(t), guard(t, reals[T](t, 60), aligned)
 	view := func(p placement) *basalt.Vector[T] {
-		return memory.Slice(p.offset, p.offset+refusalLen*p.stride).Every(p.stride)
+		return memory.Vector.Slice(p.offset, p.offset+refusalLen*p.stride).Every(p.stride)
 	}
 	try := func(pair [2]placement, want error) {
 		for i := 1; i < op.operands; i++ {

@@ -12,7 +12,7 @@ import (
 
 func signalRefusals(t *trial) {
 	a, b := guard(t, reals[float64](t, 8), aligned), guard(t, reals[float64](t, 8), aligned)
-	dst, x, h := a.Vector, b.Vector, b.Slice(0, 3)
+	dst, x, h := a.Vector, b.Vector, b.Vector.Slice(0, 3)
 	elsewhere := on(t, t.secondDevice(), func() *guarded[float64] { return guard(t, b.data, aligned) }).Vector
 	fir, err := signal.NewFIR[float64](t.device, []float64{1, 2}, nil)
 	t.ok(err)

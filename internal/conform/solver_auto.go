@@ -109,7 +109,7 @@ func autoCases[T basalt.Float](cases *caseList[T]) {
 		p := auto.gridSystem(t, 8)
 		result, err := p.run(context.Background(), auto, p.a, solve.Options[T]{RelTol: 1e-30})
 		t.expect(result.Reason == solve.Stagnation && strings.Contains(err.Error(), "larger tolerance"), "%q: %v", result.Reason, err)
-		t.ok(p.x.Fill(0))
+		t.ok(p.x.Vector.Fill(0))
 		result, _ = p.run(context.Background(), auto, opaque[T](p.a), solve.Options[T]{MaxIter: 3})
 		t.expect(result.Reason == solve.IterationLimit && result.Iterations == 3, "%+v", result)
 		ctx, cancel := context.WithCancel(context.Background())

@@ -21,7 +21,7 @@ func solverControlCases[T basalt.Float](cases *caseList[T]) {
 	addForSolvers(cases, "max-iter", func(t *trial, s solver[T]) {
 		p := s.gridSystem(t, 20)
 		for _, limit := range []int{1, 2, 15, 16, 17, 30, 33} {
-			t.ok(p.x.Fill(0))
+			t.ok(p.x.Vector.Fill(0))
 			result, err := p.run(context.Background(), s, p.a, solve.Options[T]{MaxIter: limit, RelTol: 1e-30})
 			t.refused(err, basalt.ErrNotConverged)
 			t.expect(result.Iterations == limit && result.Reason == solve.IterationLimit,
@@ -32,7 +32,7 @@ func solverControlCases[T basalt.Float](cases *caseList[T]) {
 	addForSolvers(cases, "stopped", checkStopping[T])
 	addForSolvers(cases, "failing-operator", func(t *trial, s solver[T]) {
 		p, calls := s.gridSystem(t, 20), 0
-		failing := operatorFunc[T]{p.x.Len(), func(dst, x *basalt.Vector[T]) error {
+		failing := operatorFunc[T]{p.x.Vector.Len(), func(dst, x *basalt.Vector[T]) error {
 			if calls++; calls == 7 {
 				return errEnough
 			}
@@ -47,7 +47,7 @@ func solverControlCases[T basalt.Float](cases *caseList[T]) {
 	addForSolvers(cases, "operators-get-finite-vectors", func(t *trial, s solver[T]) {
 		p := s.gridSystem(t, 8)
 		wary := func(o basalt.Operator[T]) basalt.Operator[T] {
-			return operatorFunc[T]{p.x.Len(), func(dst, x *basalt.Vector[T]) error {
+			return operatorFunc[T]{p.x.Vector.Len(), func(dst, x *basalt.Vector[T]) error {
 				largest, err := blas.NrmInf(x)
 				t.expect(largest <= math.MaxFloat64, "an operator was given %v", largest)
 				return errors.Join(err, o.Apply(dst, x))
@@ -97,7 +97,7 @@ func checkHistory[T basalt.Float](t *trial, s solver[T]) {
 	sameBits(t, "the history", result.History, seen)
 	within(t, "the last estimate", seen[result.Iterations], result.Residual, 0.1)
 
-	t.ok(p.x.Fill(0))
+	t.ok(p.x.Vector.Fill(0))
 	cut, err := p.run(context.Background(), s, p.a, solve.Options[T]{MaxIter: 5})
 	t.refused(err, basalt.ErrNotConverged)
 	within(t, "the fifth estimate", seen[5], cut.Residual, 1e-3)
@@ -108,7 +108,7 @@ func checkStopping[T basalt.Float](t *trial, s solver[T]) {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	stopped := func(cause error, least, most int, atThird func() error) {
-		t.ok(p.x.Fill(0))
+		t.ok(p.x.Vector.Fill(0))
 		result, err := p.run(ctx, s, p.a, solve.Options[T]{Callback: func(at solve.Progress) error {
 			if at.Iteration == 3 {
 				return atThird()

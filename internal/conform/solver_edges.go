@@ -20,7 +20,7 @@ func solverEdgeCases[T basalt.Float](cases *caseList[T]) {
 			{},
 		} {
 			p := newSystem(t, secondDifference[T](len(c.b)), c.b...)
-			t.ok(p.x.CopyFrom(c.guess))
+			t.ok(p.x.Vector.CopyFrom(c.guess))
 			result := p.converge(s, p.a, solve.Options[T]{History: true})
 			t.expect(result.Iterations == 0 && result.Residual == 0, "b = %v: %+v", c.b, result)
 			sameBits(t, "the history", result.History, []float64{0})
@@ -55,7 +55,7 @@ func solverEdgeCases[T basalt.Float](cases *caseList[T]) {
 		t.ok(m.ApplyTrans(d.Vector, d.Vector))
 		sameBits(t, "the diagonal, scaled", d.read(), []T{0.25, 0.0625})
 		x := guard(t, []T{2, 4, 8, 16}, aligned)
-		square, err := x.AsDense(2, 2)
+		square, err := x.Vector.AsDense(2, 2)
 		t.ok(err)
 		t.ok(m.ApplyDense(square, square))
 		t.refused(m.ApplyDense(square.Slice(0, 1, 0, 2), square.Slice(1, 2, 0, 2)), basalt.ErrShape)

@@ -68,7 +68,7 @@ func methodCases[T basalt.Float](cases *caseList[T]) {
 			t.step("Dense", func() { p.fromZero(s, p.dense(), opts) })
 			t.step("CSC", func() { p.fromZero(s, csc, opts) })
 			if slices.Contains([]string{"sor", "cholesky", "ldl", "lu", "qr"}, method) {
-				t.ok(p.x.Fill(0))
+				t.ok(p.x.Vector.Fill(0))
 				t.refused(errorOf(s.solve(context.Background(), p.x.Vector, p.matrixFree(), p.b.Vector, nil)), errors.ErrUnsupported)
 			} else {
 				t.step("matrix-free", func() { p.fromZero(s, p.matrixFree(), opts) })
@@ -103,7 +103,7 @@ func checkStationary[T basalt.Float](t *trial) {
 	best := count(solve.SOR[T], 2/(1+math.Sin(math.Pi/(n+1))))
 	t.expect(best < seidel/3, "%v iterations of SOR, %v of Gauss-Seidel", best, seidel)
 
-	t.ok(p.x.Fill(0))
+	t.ok(p.x.Vector.Fill(0))
 	result, err := p.run(context.Background(), solver[T]{solve: solve.Richardson[T]}, p.a, solve.Options[T]{})
 	t.refused(err, basalt.ErrNotConverged)
 	t.expect(result.Reason == solve.Divergence, "ends with %q", result.Reason)
@@ -159,7 +159,7 @@ func leastSquaresCases[T basalt.Float](cases *caseList[T]) {
 			t.ok(err)
 			t.later(scaling.Free)
 			for _, c := range []struct{ a, m basalt.Operator[T] }{{p.a, nil}, {p.a, scaling}, {p.matrixFree(), nil}} {
-				t.ok(p.x.CopyFrom(reals[T](t, m.Cols)))
+				t.ok(p.x.Vector.CopyFrom(reals[T](t, m.Cols)))
 				result := p.converge(s, c.a, solve.Options[T]{Damp: damp, Precond: c.m, History: true})
 				p.expectNormalEquations(damp)
 				if damp == 0 {
@@ -201,10 +201,10 @@ func nullSpaceCases[T basalt.Float](cases *caseList[T]) {
 				mean += v / n
 			}
 			p := newSystem(t, m, m.times(generate(n, func(i int) T { return T(want[i]) }))...)
-			null, err := guard(t, generate(n, func(int) T { return 3 }), aligned).AsDense(n, 1)
+			null, err := guard(t, generate(n, func(int) T { return 3 }), aligned).Vector.AsDense(n, 1)
 			t.ok(err)
 			opts := solve.Options[T]{NullSpace: null, MaxIter: 5000, RelTol: byPrecision[T](2e-6, 1e-11)}
-			t.ok(p.x.Fill(100))
+			t.ok(p.x.Vector.Fill(100))
 			p.converge(s, p.a, opts)
 			centred := generate(n, func(i int) float64 { return want[i] - mean })
 			p.expectSolution(centred...)

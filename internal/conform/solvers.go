@@ -29,7 +29,7 @@ func solverCases[T basalt.Float](cases *caseList[T]) {
 	})
 	addForSolvers(cases, "strided", func(t *trial, s solver[T]) {
 		p := s.gridSystem(t, 13)
-		p.x, p.b = guard(t, reals[T](t, p.x.Len()), strided), guard(t, p.b.data, placement{1, 2})
+		p.x, p.b = guard(t, reals[T](t, p.x.Vector.Len()), strided), guard(t, p.b.data, placement{1, 2})
 		p.converge(s, p.a, solve.Options[T]{})
 	})
 	addForSolvers(cases, "absolute-tolerance", func(t *trial, s solver[T]) {
@@ -62,7 +62,7 @@ func checkOperators[T basalt.Float](t *trial, s solver[T]) {
 		{"matrix-free", opaque[T](p.a), nil, plain},
 		{"matrix-free with Jacobi", opaque[T](p.a), m, scaled},
 		{"matrix-free preconditioner", p.a, opaque[T](m), scaled},
-		{"a CSR as preconditioner", p.a, diagonalMatrix(generate(p.x.Len(), func(i int) T { return 1 / p.host.at(i, i) })...).upload(t), scaled},
+		{"a CSR as preconditioner", p.a, diagonalMatrix(generate(p.x.Vector.Len(), func(i int) T { return 1 / p.host.at(i, i) })...).upload(t), scaled},
 	} {
 		within(t, c.name+": the count of iterations", iterations(c.name, c.a, c.m), c.want, 0.25)
 	}
@@ -99,7 +99,7 @@ func checkRestarts[T basalt.Float](t *trial) {
 	b[0] = 1
 	p = newSystem(t, fromRows(n, n, func(i int, put func(int, T)) { put((i+1)%n, 1) }), b...)
 	within(t, "the count of iterations", float64(p.converge(s, p.a, solve.Options[T]{Restart: n}).Iterations), n, 0)
-	t.ok(p.x.Fill(0))
+	t.ok(p.x.Vector.Fill(0))
 	result, err := p.run(context.Background(), s, p.a, solve.Options[T]{Restart: 70})
 	t.refused(err, basalt.ErrNotConverged)
 	t.expect(result.Reason == solve.Stagnation, "a short cycle ends with %q", result.Reason)
@@ -109,7 +109,7 @@ func checkFlexible[T basalt.Float](t *trial) {
 	s := gmres[T]()
 	p := s.gridSystem(t, 15)
 	m, calls := jacobi(t, p.a), 0
-	varying := operatorFunc[T]{p.x.Len(), func(dst, x *basalt.Vector[T]) error {
+	varying := operatorFunc[T]{p.x.Vector.Len(), func(dst, x *basalt.Vector[T]) error {
 		calls++
 		return errors.Join(m.Apply(dst, x), blas.Scal(dst, T(1+calls%3)))
 	}}
@@ -117,7 +117,7 @@ func checkFlexible[T basalt.Float](t *trial) {
 	flexible := p.fromZero(s, p.a, solve.Options[T]{Precond: varying, Restart: 80, Flexible: true})
 	within(t, "the count of iterations", float64(flexible.Iterations), float64(fixed.Iterations), 0.1)
 
-	inner := operatorFunc[T]{p.x.Len(), func(dst, x *basalt.Vector[T]) error {
+	inner := operatorFunc[T]{p.x.Vector.Len(), func(dst, x *basalt.Vector[T]) error {
 		t.ok(dst.Fill(0))
 		return errorOf(solve.BiCGSTAB(context.Background(), dst, p.a, x, &solve.Options[T]{RelTol: 0.1}))
 	}}

@@ -78,7 +78,7 @@ func checkPattern[T basalt.Float](t *trial, p pattern) {
 	t.step("diagonal", func() {
 		d := guard(t, poison[T](min(m.Rows, m.Cols)), strided)
 		t.ok(a.Diagonal(d.Vector))
-		sameBits(t, "the diagonal", d.read(), generate(d.Len(), func(i int) T { return m.at(i, i) }))
+		sameBits(t, "the diagonal", d.read(), generate(d.Vector.Len(), func(i int) T { return m.at(i, i) }))
 	})
 }
 

@@ -73,7 +73,7 @@ func sparseUpdateCases[T basalt.Float](cases *caseList[T]) {
 		slices.Reverse(row)
 		moved, _ := assemble(values.data)
 		t.refused(assembly.RefillFrom(moved), basalt.ErrShape)
-		t.refused(assembly.Refill(values.Slice(1, triplets)), basalt.ErrShape)
+		t.refused(assembly.Refill(values.Vector.Slice(1, triplets)), basalt.ErrShape)
 		t.refused(errorOf(basalt.NewAssembly(secondDifference[T](n).upload(t), first)), basalt.ErrShape)
 		sameBits(t, "the values from a COO", sparseValues(t, a), sparseValues(t, want))
 	})

@@ -30,8 +30,8 @@ func badSquares[T basalt.Float](t *trial, destination *basalt.Dense[T]) []badSqu
 		{"a zero Dense", new(basalt.Dense[T]), basalt.ErrInvalid},
 		{"freed", freed.Dense, basalt.ErrFreed},
 		{"on another device", foreign.Dense, basalt.ErrDeviceMismatch},
-		{"short of a row", fresh().Slice(0, 1, 0, 2), basalt.ErrShape},
-		{"too small", fresh().Slice(0, 1, 0, 1), basalt.ErrShape},
+		{"short of a row", fresh().Dense.Slice(0, 1, 0, 2), basalt.ErrShape},
+		{"too small", fresh().Dense.Slice(0, 1, 0, 1), basalt.ErrShape},
 		{"the destination", destination, basalt.ErrOverlap},
 		{"NaN in a corner", squareOf[T](t, 1, math.NaN(), 0, 1), basalt.ErrInvalid},
 		{"infinite", squareOf[T](t, 1, 0, 0, math.Inf(1)), basalt.ErrInvalid},
@@ -50,8 +50,8 @@ func spectralRefusalCases[T basalt.Float](cases *caseList[T]) {
 			})
 		}
 		t.refused(eigen.Symmetric(nil, vectors.Dense, good, nil), basalt.ErrInvalid)
-		t.refused(eigen.Symmetric(values.Vector, vectors.Slice(0, 2, 0, 1), good, nil), basalt.ErrShape)
-		t.refused(eigen.Symmetric(vectors.Diag(), vectors.Dense, good, nil), basalt.ErrOverlap)
+		t.refused(eigen.Symmetric(values.Vector, vectors.Dense.Slice(0, 2, 0, 1), good, nil), basalt.ErrShape)
+		t.refused(eigen.Symmetric(vectors.Dense.Diag(), vectors.Dense, good, nil), basalt.ErrOverlap)
 		t.refused(eigen.Symmetric(good.Diag(), nil, good, nil), basalt.ErrOverlap)
 		t.step("overflow", func() {
 			t.refused(eigen.Symmetric(values.Vector, vectors.Dense, squareOf[T](t, huge, huge, huge, huge), nil), basalt.ErrInvalid)
@@ -76,16 +76,16 @@ func spectralRefusalCases[T basalt.Float](cases *caseList[T]) {
 		}
 		t.refused(errorOf(factor.NewSVD[T](nil, nil)), basalt.ErrInvalid)
 		t.refused(f.U(blankMatrix[T](t, 2, 3, denseLayout{}).Dense), basalt.ErrShape)
-		t.refused(f.V(x.Slice(0, 1, 0, 2)), basalt.ErrShape)
-		t.refused(f.Values(x.Row(0).Slice(0, 1)), basalt.ErrShape)
-		t.refused(f.Inverse(x.Slice(0, 1, 0, 2)), basalt.ErrShape)
+		t.refused(f.V(x.Dense.Slice(0, 1, 0, 2)), basalt.ErrShape)
+		t.refused(f.Values(x.Dense.Row(0).Slice(0, 1)), basalt.ErrShape)
+		t.refused(f.Inverse(x.Dense.Slice(0, 1, 0, 2)), basalt.ErrShape)
 		t.step("overflow", func() {
 			t.refused(errorOf(factor.NewSVD(squareOf[T](t, huge, huge, huge, huge), nil)), basalt.ErrInvalid)
 			t.refused(errorOf(factor.LeastSquaresDense(x.Dense, squareOf[T](t, tiny, 0, 0, tiny), squareOf[T](t, 1e3, 0, 0, 1), nil)), basalt.ErrSingular)
 		})
 		unusable := func(name string, f *factor.SVD[T], kind error) {
 			t.step(name, func() {
-				for _, err := range []error{f.U(x.Dense), f.V(x.Dense), f.Inverse(x.Dense), f.Apply(x.Col(0), good.Col(0))} {
+				for _, err := range []error{f.U(x.Dense), f.V(x.Dense), f.Inverse(x.Dense), f.Apply(x.Dense.Col(0), good.Col(0))} {
 					t.refused(err, kind)
 				}
 			})

@@ -126,7 +126,7 @@ func (p *system[T]) converge(s solver[T], a basalt.Operator[T], opts solve.Optio
 
 // fromZero is converge from x = 0.
 func (p *system[T]) fromZero(s solver[T], a basalt.Operator[T], opts solve.Options[T]) solve.Result {
-	p.t.ok(p.x.Fill(0))
+	p.t.ok(p.x.Vector.Fill(0))
 	return p.converge(s, a, opts)
 }
 

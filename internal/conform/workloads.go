@@ -26,9 +26,13 @@ func Workloads() []Workload {
 	const iterated, factored = "diffusion3d:80", "diffusion3d:36"
 	none := func(*trial, *csr64) operator64 { return nil }
 	diagonal := func(t *trial, a *csr64) operator64 { return jacobi(t, a) }
-	amg := func(t *trial, a *csr64) operator64 { return owned(precond.AMG[float64](context.Background(), a, nil))(t) }
+	amg := func(t *trial, a *csr64) operator64 {
+		return owned(precond.AMG[float64](context.Background(), a, nil))(t)
+	}
 	ilu0 := func(t *trial, a *csr64) operator64 { return owned(precond.ILU0[float64](a, nil))(t) }
-	ilut := func(t *trial, a *csr64) operator64 { return owned(precond.ILUT[float64](context.Background(), a, nil))(t) }
+	ilut := func(t *trial, a *csr64) operator64 {
+		return owned(precond.ILUT[float64](context.Background(), a, nil))(t)
+	}
 	ic0 := func(t *trial, a *csr64) operator64 { return owned(precond.IC0[float64](a, nil))(t) }
 	chebyshev := func(t *trial, a *csr64) operator64 { return owned(precond.Chebyshev[float64](a, nil))(t) }
 	return []Workload{
