@@ -25,16 +25,21 @@ import (
 //
 // Results differ from gonum's by rounding, and in special values: gonum skips some products
 // with an element that is 0, while in Basalt's kernels 0·Inf and 0·NaN are NaN.
+//
+//go:noinline
 func NewFloat64(opts ...basalt.CPUOption) blas.Float64 {
 	return newDouble(kernel.Best(), cpu.ThreadsOf(opts))
 }
 
 // NewFloat32 is [NewFloat64] for blas32.Use.
+//
+//go:noinline
 func NewFloat32(opts ...basalt.CPUOption) blas.Float32 {
 	return newSingle(kernel.Best(), cpu.ThreadsOf(opts))
 }
 
-// single and double have gonum's methods, some of which blas_methods.go overrides.
+// single and double have gonum's methods, some of which blas_methods.go overrides. A package
+// that inlined their constructors would compile all routines again.
 type (
 	single struct {
 		gonum.Implementation

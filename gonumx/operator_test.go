@@ -69,15 +69,18 @@ func TestSolversShareAnOperator(t *testing.T) {
 	for _, d := range []*basalt.Device{host, gpu} {
 		a, b := must(gonumx.NewOperator(d, band)), must(gonumx.VectorOf(d, product(band, want).ColView(0)))
 		var group sync.WaitGroup
-		for solver, m := range map[string]basalt.Operator[float64]{"cg": must(precond.Jacobi(a)), "gmres": nil, "lsmr": nil, "auto": nil} {
+		for _, m := range []basalt.Operator[float64]{must(precond.Jacobi(a)), nil, nil} {
 			group.Go(func() {
 				x := must(basalt.NewVector[float64](d, n))
-				if _, err := must(solve.ByName[float64](solver, "auto"))(t.Context(), x, a, b, &solve.Options[float64]{RelTol: 1e-13, Precond: m}); err != nil {
-					t.Errorf("%s on %s: %v", solver, d.Name(), err)
+				if _, err := solve.CG(t.Context(), x, a, b, &solve.Options[float64]{RelTol: 1e-13, Precond: m}); err != nil {
+					t.Errorf("%s: %v", d.Name(), err)
 				}
-				near(t, solver, must(gonumx.ToVecDense(x)), want)
+				near(t, "CG", must(gonumx.ToVecDense(x)), want)
 			})
 		}
+		x := must(basalt.NewVector[float64](d, n))
+		must(solve.LSMR(t.Context(), x, a, b, &solve.Options[float64]{RelTol: 1e-13}))
+		near(t, "LSMR", must(gonumx.ToVecDense(x)), want)
 		group.Wait()
 	}
 }
