@@ -19,10 +19,14 @@ func (s *extreme[T]) iterateWithFactors() error {
 		return nil
 	}
 	shift, err := s.firstShift()
-	for err == nil && !s.over() && !s.iterate(stepsPerShift) {
+	for purified := false; err == nil && !s.over() && !s.iterate(stepsPerShift); {
 		stagnated, old := s.outcome == lobpcg.Stagnated, shift
 		if shift, err = s.betterShift(shift); stagnated && shift == old {
-			break
+			if purified || err != nil {
+				break
+			}
+			s.solver.Purify() // rounding errors in huge rows may be all that is left of the residuals
+			purified = true
 		}
 	}
 	return err

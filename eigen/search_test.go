@@ -111,7 +111,7 @@ func testDegenerateProblems[T basalt.Float](t *testing.T) {
 
 func TestSmallValuesBesideHugeOnes(t *testing.T) {
 	// A penalty on both ends holds them at zero, which leaves a chain of n − 2.
-	for _, n := range []int{20, 300} {
+	for _, n := range []int{20, 301} {
 		a := banded[float64](oneThread, n, func(i int) (float64, float64) {
 			if i == 0 || i == n-1 {
 				return 1e20, -1

@@ -38,6 +38,8 @@ const (
 type Solver[T elem.Float] interface {
 	// Use sets the aim and the preconditioner, which may be nil.
 	Use(aim Aim, m basalt.Operator[T])
+	// Purify restarts from a step of inverse iteration. The preconditioner must be the inverse of A − σ·B.
+	Purify()
 	// Restart forgets the iterates. The next ones start from the given block, which may have no columns.
 	Restart(start driver.Block[T])
 	// Iterate takes up to so many steps.

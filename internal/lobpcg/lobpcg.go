@@ -29,6 +29,7 @@ type solver[T elem.Float] struct {
 	aim       Aim
 	precond   *operator[T]
 	damping   float64 // brings what the preconditioner returns to a moderate size
+	purifies  bool    // a start takes a step of inverse iteration
 	random    *rand.Rand
 	closeHost func()
 
@@ -84,9 +85,13 @@ func (s *solver[T]) Use(aim Aim, m basalt.Operator[T]) {
 		s.damping = 1
 	}
 	s.locked, s.drift, s.watch = 0, math.Inf(1), watch{}
-	if s.problem.Interior {
-		s.x, s.p, s.w = 0, 0, s.x // the next start purifies them with this inverse
+	if s.purifies = false; s.problem.Interior {
+		s.Purify()
 	}
+}
+
+func (s *solver[T]) Purify() {
+	s.purifies, s.x, s.p, s.w, s.locked, s.watch = true, 0, 0, s.x, 0, watch{}
 }
 
 func (s *solver[T]) Restart(start driver.Block[T]) {
@@ -138,7 +143,7 @@ func (s *solver[T]) start() {
 			s.refuseIndefinite() // no other B makes random vectors dependent
 		}
 		s.randomize(s.part(s.size(), len(s.pairs)-s.size()))
-		if s.w = len(s.pairs) - s.x; round == 0 && s.problem.Interior && s.precond != nil {
+		if s.w = len(s.pairs) - s.x; round == 0 && s.purifies && s.precond != nil {
 			s.purify()
 		}
 		s.constraints.project(s.directions())
@@ -159,7 +164,7 @@ func (s *solver[T]) start() {
 	}
 }
 
-// purify takes W through one step of inverse iteration. The Ritz vectors of the inverse cannot shed
+// purify takes W through one step of inverse iteration. Ritz vectors cannot shed
 // small parts along the eigenvectors of huge eigenvalues, and those would swamp the residuals.
 func (s *solver[T]) purify() {
 	room := s.part(s.size(), 2*s.w)
