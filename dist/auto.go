@@ -14,8 +14,8 @@ import (
 // sturdier method when that looks cheaper or the attempt fails. The result's Choice tells how it
 // went, and MaxIter counts the iterations of all attempts. A [System] keeps the set-up for further solves.
 //
-// The reason is [solve.Inconsistent] where the matrix shows that there is no solution: by an
-// empty row, or by being symmetric with rows that sum to zero.
+// The reason is [solve.Inconsistent] where an empty row, or a null vector of a symmetric matrix,
+// shows that there is no solution. For any other such system it is that of the last attempt.
 func Auto[T basalt.Float](ctx context.Context, x *Vector[T], a Operator[T], b *Vector[T], opts *solve.Options[T]) (solve.Result, error) {
 	return solveOnce(ctx, "dist.Auto", choice.Name{Method: choice.Auto, Precond: choice.Auto}, x, a, b, opts)
 }

@@ -48,22 +48,39 @@ func TestSystemKeepsItsSetUp(t *testing.T) {
 func TestAutoFindsThatThereIsNoSolution(t *testing.T) {
 	eachSite(t, func(s site) {
 		const n = 30
-		var ring, hollow []entry
+		var ring, hollow, scaled []entry
 		for i := range n {
 			ring = append(ring, entry{Row: i, Col: i, Value: 2}, entry{Row: i, Col: (i + 1) % n, Value: -1}, entry{Row: (i + 1) % n, Col: i, Value: -1})
 			hollow = append(hollow, entry{Row: i, Col: i, Value: math.Abs(float64(i - 27))})
 		}
-		for k, entries := range [][]entry{ring, hollow} {
+		for _, e := range ring {
+			e.Value *= float64((1 + e.Row%3) * (1 + e.Col%3))
+			scaled = append(scaled, e)
+		}
+		for k, entries := range [][]entry{ring, hollow, scaled} {
 			sys := s.system(s.partition(n, 1), entries)
 			series := value(dist.NewSystem(sys.a, nil))
 			result, err := series.Solve(s.Context(), sys.x, sys.b, nil)
-			if s.wantFailure(err, basalt.ErrNotConverged, []string{"every row sums to zero", "no nonzero entry in row 27"}[k]); result.Reason != solve.Inconsistent {
+			if s.wantFailure(err, basalt.ErrNotConverged, []string{"every row sums to zero", "no nonzero entry in row 27", "lies in the null space"}[k]); result.Reason != solve.Inconsistent {
 				s.Errorf("%+v", result)
 			}
 			sys.rhs = sys.times(sys.rhs)
 			succeed(sys.b.Scatter(sys.rhs, 0))
 			sys.solve(solverOf(series), nil, nil)
 			series.Free()
+		}
+	})
+}
+
+func TestAutoTakesNoRegularMatrixForSingular(t *testing.T) {
+	eachSite(t, func(s site) {
+		var hilbert []entry // its condition number is 5e11
+		for k := range 9 * 9 {
+			hilbert = append(hilbert, entry{Row: k / 9, Col: k % 9, Value: 1 / float64(k/9+k%9+1)})
+		}
+		sys := s.system(s.partition(9, 1), hilbert)
+		if result, err := dist.Auto(s.Context(), sys.x, sys.a, sys.b, nil); result.Reason == solve.Inconsistent || result.Reason == solve.Failed {
+			s.Errorf("%+v, %v", result, err)
 		}
 	})
 }

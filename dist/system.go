@@ -123,11 +123,15 @@ func (s *System[T]) solve(ctx context.Context, c *driver.Call, x, b *Vector[T], 
 		return resultOf(krylov.Failure()), err
 	}
 	o.Workspace = cmp.Or(o.Workspace, &s.workspace)
-	outcome, err := s.search.Solve(ctx, &subject[T]{s, ctx, p, x, b, o}, choice.Goal{
+	u := &subject[T]{s, ctx, p, x, b, o}
+	outcome, err := s.search.Solve(ctx, u, choice.Goal{
 		Terms:  choice.Terms{Precond: o.Precond != nil, NullSpace: o.NullSpace != nil},
 		Device: c.Device(), Single: elem.Size[T]() == 4, RelTol: problem.RelTol, AbsTol: o.AbsTol, MaxIter: o.MaxIter, Restart: o.Restart,
 		Flexible: o.Flexible, History: o.History, Callback: problem.Callback,
 	})
+	if u.mayBeInconsistent(&outcome) {
+		err = cmp.Or(u.proveInconsistent(&outcome), err)
+	}
 	result := resultOf(outcome.Result)
 	result.Choice = solve.Choice{Method: outcome.Method, Precond: outcome.Precond, Why: outcome.Why(), Setup: outcome.Setup}
 	return result, fault.In(c.Op, err)

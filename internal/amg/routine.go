@@ -9,6 +9,7 @@ import (
 	"github.com/basalt-go/basalt/internal/elem"
 	"github.com/basalt-go/basalt/internal/fault"
 	"github.com/basalt-go/basalt/internal/hostmem"
+	"github.com/basalt-go/basalt/internal/inspect"
 	"github.com/basalt-go/basalt/internal/sparse"
 )
 
@@ -101,9 +102,9 @@ func (r *routine[T]) download(c *driver.Call, team sparse.Team, a driver.Rows[T]
 	if r.host != nil {
 		m = r.host.levels[0].a
 	} else {
-		m = operator{Rows: a.Rows, Cols: a.Cols, Start: onHost(c, team, a.Start), Column: onHost(c, team, a.Column)}
+		m = operator{Rows: a.Rows, Cols: a.Cols, Start: inspect.OnHost(c, team, a.Start), Column: inspect.OnHost(c, team, a.Column)}
 	}
-	values := onHost(c, team, a.Values)
+	values := inspect.OnHost(c, team, a.Values)
 	if elem.Size[T]() == 4 {
 		c.Note(hostmem.Check(len(values), 8))
 	}
@@ -111,21 +112,6 @@ func (r *routine[T]) download(c *driver.Call, team sparse.Team, a driver.Rows[T]
 		m.Values = as[float64](team, values)
 	}
 	return m
-}
-
-// onHost is driver.OnHost, but the team touches a copy's pages first. Left to the
-// one thread that downloads, their faults would take longer than the transfer.
-func onHost[E elem.Element](c *driver.Call, team sparse.Team, src driver.Span[E]) []E {
-	if c.Device().Info().Host {
-		return src.Host()
-	}
-	if c.Note(hostmem.Check(src.Len, elem.Size[E]())); c.Err() != nil {
-		return nil
-	}
-	dst := array[E](src.Len)
-	chunksOf(len(dst), 8*len(dst)).each(team, func(_, _, lo, hi int) { clear(dst[lo:hi]) })
-	driver.Download(c, dst, src)
-	return dst
 }
 
 // noiseOf returns the relative energy that a null vector gets from rounding: from that of

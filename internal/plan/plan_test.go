@@ -2,6 +2,7 @@ package plan
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/basalt-go/basalt/internal/sparse"
@@ -63,6 +64,30 @@ func TestWatchGivesUpOnlyASlowRung(t *testing.T) {
 		}
 		if lost != wantLoss {
 			t.Errorf("at a rate of %v the rung lost: %v", rate, lost)
+		}
+	}
+}
+
+func TestMeasureTellsSymmetry(t *testing.T) {
+	p := grid(40, 2)
+	for name, c := range map[string]struct {
+		value func(i, j int) float64
+		want  bool
+	}{
+		"equal":             {func(i, j int) float64 { return float64(i * j % 7) }, true},
+		"equal to rounding": {func(i, j int) float64 { return 1 + 1e-15*float64(i%2) }, true},
+		"skew":              {func(i, j int) float64 { return float64(i - j) }, false},
+		"one entry":         {func(i, j int) float64 { return 1 + 1e-9*float64(1-min(1, (i-803)*(i-803)+(j-804)*(j-804))) }, false},
+		"two that oppose":   {func(i, j int) float64 { return float64(2 - min(1, (i-3)*(i-3)+(j-4)*(j-4), (i-6)*(i-6)+(j-5)*(j-5))) }, false},
+	} {
+		m := sparse.CSR[float64]{Rows: p.Rows, Cols: p.Cols, Start: p.Start}
+		for i := range p.Rows {
+			for _, j := range slices.Sorted(slices.Values(p.Row(i))) {
+				m.Column, m.Values = append(m.Column, j), append(m.Values, c.value(i, int(j)))
+			}
+		}
+		if got, err := Measure(sparse.Alone, m); err != nil || got.Symmetric != c.want {
+			t.Errorf("%s: %+v, %v", name, got, err)
 		}
 	}
 }

@@ -21,6 +21,8 @@ type Profile struct {
 	OneSign, Negative, ZeroDiagonal bool
 	// Dominance is the largest ratio of the rest of a row, in the 1-norm, to its diagonal.
 	Dominance float64
+	// Norm is the largest 1-norm of a row.
+	Norm float64
 	// Diffusive says that nearly all of that weight opposes the diagonal's sign and does not
 	// much exceed it, which is where multigrid works without being told more.
 	Diffusive bool
@@ -88,7 +90,7 @@ func Join(parts ...Part) (p Profile) {
 	// Many sums of one sign are a weak term of the model, not rounding.
 	leaning := max(all.above, all.below) > 16 && min(all.above, all.below) == 0
 	p.Diffusive, p.Floating = p.OneSign && all.diffusive >= all.rows-all.rows/10, all.balanced == all.rows && !leaning
-	p.Graded = all.heaviest > graded*all.lightest
+	p.Norm, p.Graded = all.heaviest, all.heaviest > graded*all.lightest
 	return p
 }
 
