@@ -140,17 +140,17 @@ func TestSystemMovesOnInALaterSolve(t *testing.T) {
 }
 
 func TestSystemWeighsSetUpAgainstAllSolves(t *testing.T) {
-	d, coo := basalt.CPU(basalt.Threads(1)), must(gallery.Poisson3D[float64](16))
+	d, coo := basalt.CPU(basalt.Threads(1)), must(gallery.Poisson2D[float64](80))
 	start := func(solves int) *series {
 		return &series{T: t, device: d, coo: coo, System: must(solve.NewSystem(must(basalt.NewCSR(d, coo)), &solve.SystemOptions{Solves: solves}))}
 	}
 	one, many := start(0), start(1000)
-	if first, told := one.next(), many.next(); first.Precond != "jacobi" || told.Method != "cholesky" {
+	if first, told := one.next(), many.next(); first.Method != "cg" || told.Method != "cholesky" {
 		t.Fatalf("%+v for one solve, and %+v for many", first, told)
 	}
-	for one.next().Precond == "jacobi" {
+	for one.next().Method == "cg" {
 		if one.solves > 60 {
-			t.Fatal("a long series stays with Jacobi")
+			t.Fatal("a long series never turns to factors")
 		}
 	}
 }

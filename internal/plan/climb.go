@@ -56,7 +56,7 @@ func (c *climb) run() error {
 		c.givenUp, c.notes, c.left = nil, nil, c.ladder(false)
 	}
 	c.named = !c.chooses() && len(c.ladder(false)) == 1
-	rung := c.left[max(0, slices.Index(c.left, c.winner)):].Next()
+	rung := c.next()
 	if c.Name = rung.Name; c.ResidualNorm <= c.target() && !c.request.Damped {
 		c.Reason = krylov.Converged
 		return nil
@@ -64,7 +64,7 @@ func (c *climb) run() error {
 	if err := c.lookAtEmptyRows(); err != nil {
 		return err
 	}
-	for c.Reason = krylov.Stagnation; rung != nil; rung = c.left.Next() {
+	for c.Reason = krylov.Stagnation; rung != nil; rung = c.next() {
 		if c.verdict = nil; !c.needsAnalysis(rung) {
 			err = c.attempt(rung)
 		} else if err = c.analyze(rung); err == nil {
@@ -79,6 +79,19 @@ func (c *climb) run() error {
 		}
 	}
 	return c.diagnosis()
+}
+
+// next returns the rung to try, or nil. Until one fails, that is the last winner, whose price is
+// known, unless a sturdier one promises to halve it.
+func (c *climb) next() *Rung {
+	at := slices.Index(c.left, c.winner)
+	if at < 0 || len(c.notes) > len(c.givenUp) {
+		return c.left.Next()
+	}
+	if rung := c.left[at:].Next(); rung == c.held || 2*rung.Cost() < c.winner.Cost() {
+		return rung
+	}
+	return c.winner
 }
 
 // chooses reports whether the method is left to the search.
