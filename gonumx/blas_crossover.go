@@ -76,7 +76,7 @@ func (c *crossover) syrk(t blas.Transpose, n, k int) bool {
 }
 
 func (c *crossover) syr2k(t blas.Transpose, n, k int) bool {
-	return c.product(n, k, t == blas.NoTrans && n >= 4 && n*n*k >= 768 || t != blas.NoTrans && k >= 3 && n*k >= 48)
+	return c.product(n, k, t == blas.NoTrans && n >= 4 && n*n*k >= 768 || t != blas.NoTrans && min(n, k) >= 3 && n*k >= 48)
 }
 
 func (c *crossover) symm(s blas.Side, m, n int) bool {
