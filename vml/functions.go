@@ -6,6 +6,9 @@ import "github.com/basalt-go/basalt"
 
 // Add sets dst[i] to x[i] + y[i].
 func Add[T Number](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowAdd, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -33,6 +36,9 @@ func ScalarAdd[T Number](dst basalt.Array[T], x T, y basalt.Array[T]) error {
 
 // Sub sets dst[i] to x[i] − y[i].
 func Sub[T Number](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowSub, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -60,6 +66,9 @@ func ScalarSub[T Number](dst basalt.Array[T], x T, y basalt.Array[T]) error {
 
 // Mul sets dst[i] to x[i]·y[i].
 func Mul[T Number](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowMul, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -87,6 +96,9 @@ func ScalarMul[T Number](dst basalt.Array[T], x T, y basalt.Array[T]) error {
 
 // Div sets dst[i] to x[i]/y[i].
 func Div[T Number](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowDiv, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -114,6 +126,9 @@ func ScalarDiv[T Number](dst basalt.Array[T], x T, y basalt.Array[T]) error {
 
 // Max sets dst[i] to the larger of x[i] and y[i]: NaN if either is, and +0 over −0.
 func Max[T basalt.Float](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowMax, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -144,6 +159,9 @@ func ScalarMax[T basalt.Float](dst basalt.Array[T], x T, y basalt.Array[T]) erro
 // Min sets dst[i] to the smaller of x[i] and y[i]: NaN if either is, and −0 under
 // +0.
 func Min[T basalt.Float](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowMin, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -173,6 +191,9 @@ func ScalarMin[T basalt.Float](dst basalt.Array[T], x T, y basalt.Array[T]) erro
 
 // Neg sets dst[i] to −x[i].
 func Neg[T Number](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowNeg, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -181,6 +202,9 @@ func Neg[T Number](dst, x basalt.Array[T]) error {
 
 // Sign sets dst[i] to −1 or +1 by the sign of x[i]; a zero or NaN stays as it is.
 func Sign[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowSign, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -189,6 +213,9 @@ func Sign[T basalt.Float](dst, x basalt.Array[T]) error {
 
 // Reciprocal sets dst[i] to 1/x[i].
 func Reciprocal[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowReciprocal, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -305,6 +332,9 @@ func GreaterEqualScalar[T basalt.Float](dst basalt.Array[uint8], x basalt.Array[
 
 // Conj sets dst[i] to the complex conjugate of x[i].
 func Conj[C basalt.Complex](dst, x basalt.Array[C]) error {
+	if appliedDirectly(rowConj, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -357,6 +387,9 @@ func Complex[T basalt.Float, C basalt.Complex](dst basalt.Array[C], re, im basal
 
 // Sqrt sets dst[i] to the square root of x[i].
 func Sqrt[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowSqrt, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -366,6 +399,9 @@ func Sqrt[T basalt.Float](dst, x basalt.Array[T]) error {
 // Rsqrt sets dst[i] to the reciprocal of the square root of x[i]. On the cpu back
 // end it is within 2 ulp.
 func Rsqrt[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowRsqrt, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -375,6 +411,9 @@ func Rsqrt[T basalt.Float](dst, x basalt.Array[T]) error {
 // Cbrt sets dst[i] to the cube root of x[i]. On the cpu back end it is within 2
 // ulp.
 func Cbrt[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowCbrt, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -384,6 +423,9 @@ func Cbrt[T basalt.Float](dst, x basalt.Array[T]) error {
 // Rcbrt sets dst[i] to the reciprocal of the cube root of x[i]. On the cpu back end
 // it is within 2 ulp.
 func Rcbrt[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowRcbrt, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -393,6 +435,9 @@ func Rcbrt[T basalt.Float](dst, x basalt.Array[T]) error {
 // Hypot sets dst[i] to √(x[i]² + y[i]²), without undue overflow or underflow. On
 // the cpu back end it is within 2 ulp.
 func Hypot[T basalt.Float](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowHypot, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -413,6 +458,9 @@ func HypotScalar[T basalt.Float](dst, x basalt.Array[T], y T) error {
 // Pow sets dst[i] to x[i] to the power y[i]. On the cpu back end it is within 1
 // ulp.
 func Pow[T basalt.Float](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowPow, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -442,6 +490,9 @@ func ScalarPow[T basalt.Float](dst basalt.Array[T], x T, y basalt.Array[T]) erro
 
 // Exp sets dst[i] to e to the power x[i]. On the cpu back end it is within 1 ulp.
 func Exp[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowExp, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -450,6 +501,9 @@ func Exp[T basalt.Float](dst, x basalt.Array[T]) error {
 
 // Exp2 sets dst[i] to 2 to the power x[i]. On the cpu back end it is within 1 ulp.
 func Exp2[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowExp2, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -459,6 +513,9 @@ func Exp2[T basalt.Float](dst, x basalt.Array[T]) error {
 // Exp10 sets dst[i] to 10 to the power x[i]. On the cpu back end it is within 1
 // ulp.
 func Exp10[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowExp10, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -468,6 +525,9 @@ func Exp10[T basalt.Float](dst, x basalt.Array[T]) error {
 // Expm1 sets dst[i] to exp(x[i]) − 1, accurate near 0. On the cpu back end it is
 // within 1 ulp.
 func Expm1[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowExpm1, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -477,6 +537,9 @@ func Expm1[T basalt.Float](dst, x basalt.Array[T]) error {
 // Log sets dst[i] to the natural logarithm of x[i]. On the cpu back end it is
 // within 1 ulp.
 func Log[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowLog, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -486,6 +549,9 @@ func Log[T basalt.Float](dst, x basalt.Array[T]) error {
 // Log2 sets dst[i] to the binary logarithm of x[i]. On the cpu back end it is
 // within 1 ulp.
 func Log2[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowLog2, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -495,6 +561,9 @@ func Log2[T basalt.Float](dst, x basalt.Array[T]) error {
 // Log10 sets dst[i] to the decimal logarithm of x[i]. On the cpu back end it is
 // within 1 ulp.
 func Log10[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowLog10, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -504,6 +573,9 @@ func Log10[T basalt.Float](dst, x basalt.Array[T]) error {
 // Log1p sets dst[i] to log(1 + x[i]), accurate near 0. On the cpu back end it is
 // within 1 ulp.
 func Log1p[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowLog1p, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -513,6 +585,9 @@ func Log1p[T basalt.Float](dst, x basalt.Array[T]) error {
 // Sinh sets dst[i] to the hyperbolic sine of x[i]. On the cpu back end it is within
 // 2 ulp.
 func Sinh[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowSinh, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -522,6 +597,9 @@ func Sinh[T basalt.Float](dst, x basalt.Array[T]) error {
 // Cosh sets dst[i] to the hyperbolic cosine of x[i]. On the cpu back end it is
 // within 2 ulp.
 func Cosh[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowCosh, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -531,6 +609,9 @@ func Cosh[T basalt.Float](dst, x basalt.Array[T]) error {
 // Tanh sets dst[i] to the hyperbolic tangent of x[i]. On the cpu back end it is
 // within 2 ulp.
 func Tanh[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowTanh, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -540,6 +621,9 @@ func Tanh[T basalt.Float](dst, x basalt.Array[T]) error {
 // Asinh sets dst[i] to the inverse hyperbolic sine of x[i]. On the cpu back end it
 // is within 2 ulp.
 func Asinh[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowAsinh, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -549,6 +633,9 @@ func Asinh[T basalt.Float](dst, x basalt.Array[T]) error {
 // Acosh sets dst[i] to the inverse hyperbolic cosine of x[i]. On the cpu back end
 // it is within 2 ulp.
 func Acosh[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowAcosh, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -558,6 +645,9 @@ func Acosh[T basalt.Float](dst, x basalt.Array[T]) error {
 // Atanh sets dst[i] to the inverse hyperbolic tangent of x[i]. On the cpu back end
 // it is within 2 ulp.
 func Atanh[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowAtanh, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -566,6 +656,9 @@ func Atanh[T basalt.Float](dst, x basalt.Array[T]) error {
 
 // Sin sets dst[i] to the sine of x[i]. On the cpu back end it is within 1 ulp.
 func Sin[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowSin, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -574,6 +667,9 @@ func Sin[T basalt.Float](dst, x basalt.Array[T]) error {
 
 // Cos sets dst[i] to the cosine of x[i]. On the cpu back end it is within 1 ulp.
 func Cos[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowCos, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -582,6 +678,9 @@ func Cos[T basalt.Float](dst, x basalt.Array[T]) error {
 
 // Tan sets dst[i] to the tangent of x[i]. On the cpu back end it is within 2 ulp.
 func Tan[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowTan, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -600,6 +699,9 @@ func Sincos[T basalt.Float](sin, cos, x basalt.Array[T]) error {
 
 // Sinpi sets dst[i] to the sine of π·x[i]. On the cpu back end it is within 2 ulp.
 func Sinpi[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowSinpi, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -609,6 +711,9 @@ func Sinpi[T basalt.Float](dst, x basalt.Array[T]) error {
 // Cospi sets dst[i] to the cosine of π·x[i]. On the cpu back end it is within 2
 // ulp.
 func Cospi[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowCospi, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -617,6 +722,9 @@ func Cospi[T basalt.Float](dst, x basalt.Array[T]) error {
 
 // Asin sets dst[i] to the arc sine of x[i]. On the cpu back end it is within 2 ulp.
 func Asin[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowAsin, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -626,6 +734,9 @@ func Asin[T basalt.Float](dst, x basalt.Array[T]) error {
 // Acos sets dst[i] to the arc cosine of x[i]. On the cpu back end it is within 2
 // ulp.
 func Acos[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowAcos, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -635,6 +746,9 @@ func Acos[T basalt.Float](dst, x basalt.Array[T]) error {
 // Atan sets dst[i] to the arc tangent of x[i]. On the cpu back end it is within 2
 // ulp.
 func Atan[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowAtan, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -644,6 +758,9 @@ func Atan[T basalt.Float](dst, x basalt.Array[T]) error {
 // Atan2 sets dst[i] to the arc tangent of y[i]/x[i], in the quadrant that their
 // signs give. On the cpu back end it is within 2 ulp.
 func Atan2[T basalt.Float](dst, y, x basalt.Array[T]) error {
+	if appliedDirectly(rowAtan2, dst, y, x) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "y", y)
@@ -664,6 +781,9 @@ func Atan2Scalar[T basalt.Float](dst, y basalt.Array[T], x T) error {
 // Erf sets dst[i] to the error function of x[i]. On the cpu back end it is within 4
 // ulp.
 func Erf[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowErf, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -673,6 +793,9 @@ func Erf[T basalt.Float](dst, x basalt.Array[T]) error {
 // Erfc sets dst[i] to 1 − erf(x[i]), accurate for large x[i]. On the cpu back end
 // it is within 4 ulp.
 func Erfc[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowErfc, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -682,6 +805,9 @@ func Erfc[T basalt.Float](dst, x basalt.Array[T]) error {
 // Erfcx sets dst[i] to exp(x[i]²)·erfc(x[i]), without underflow for large x[i]. On
 // the cpu back end it is within 4 ulp.
 func Erfcx[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowErfcx, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -691,6 +817,9 @@ func Erfcx[T basalt.Float](dst, x basalt.Array[T]) error {
 // Erfinv sets dst[i] to the inverse error function of x[i]. On the cpu back end it
 // is within 4 ulp.
 func Erfinv[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowErfinv, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -700,6 +829,9 @@ func Erfinv[T basalt.Float](dst, x basalt.Array[T]) error {
 // Erfcinv sets dst[i] to the inverse of erfc at x[i]. On the cpu back end it is
 // within 4 ulp.
 func Erfcinv[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowErfcinv, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -709,6 +841,9 @@ func Erfcinv[T basalt.Float](dst, x basalt.Array[T]) error {
 // Gamma sets dst[i] to the gamma function of x[i]. On the cpu back end it is within
 // 10 ulp.
 func Gamma[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowGamma, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -718,6 +853,9 @@ func Gamma[T basalt.Float](dst, x basalt.Array[T]) error {
 // Lgamma sets dst[i] to log |Γ(x[i])|. On the cpu back end it is within 4 ulp, or
 // near the function's zeros within an absolute bound.
 func Lgamma[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowLgamma, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -728,6 +866,9 @@ func Lgamma[T basalt.Float](dst, x basalt.Array[T]) error {
 // the cpu back end it is within 4 ulp, or near the function's zeros within an
 // absolute bound.
 func J0[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowJ0, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -738,6 +879,9 @@ func J0[T basalt.Float](dst, x basalt.Array[T]) error {
 // the cpu back end it is within 4 ulp, or near the function's zeros within an
 // absolute bound.
 func J1[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowJ1, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -748,6 +892,9 @@ func J1[T basalt.Float](dst, x basalt.Array[T]) error {
 // the cpu back end it is within 4 ulp, or near the function's zeros within an
 // absolute bound.
 func Y0[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowY0, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -758,6 +905,9 @@ func Y0[T basalt.Float](dst, x basalt.Array[T]) error {
 // the cpu back end it is within 4 ulp, or near the function's zeros within an
 // absolute bound.
 func Y1[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowY1, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -810,6 +960,9 @@ func YnScalar[T basalt.Float](dst, x basalt.Array[T], n int32) error {
 
 // Ceil sets dst[i] to the least integer not below x[i].
 func Ceil[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowCeil, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -818,6 +971,9 @@ func Ceil[T basalt.Float](dst, x basalt.Array[T]) error {
 
 // Floor sets dst[i] to the greatest integer not above x[i].
 func Floor[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowFloor, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -826,6 +982,9 @@ func Floor[T basalt.Float](dst, x basalt.Array[T]) error {
 
 // Trunc sets dst[i] to the integer part of x[i].
 func Trunc[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowTrunc, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -834,6 +993,9 @@ func Trunc[T basalt.Float](dst, x basalt.Array[T]) error {
 
 // Round sets dst[i] to the integer nearest x[i], with halves rounded away from 0.
 func Round[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowRound, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -842,6 +1004,9 @@ func Round[T basalt.Float](dst, x basalt.Array[T]) error {
 
 // RoundToEven sets dst[i] to the integer nearest x[i], with halves rounded to even.
 func RoundToEven[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowRoundToEven, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -878,6 +1043,9 @@ func Modf[T basalt.Float](whole, frac, x basalt.Array[T]) error {
 
 // Mod sets dst[i] to the remainder of x[i]/y[i] that has the sign of x[i].
 func Mod[T basalt.Float](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowMod, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -897,6 +1065,9 @@ func ModScalar[T basalt.Float](dst, x basalt.Array[T], y T) error {
 // Remainder sets dst[i] to x[i] − n·y[i], where n is x[i]/y[i] rounded to the
 // nearest integer, halves to even.
 func Remainder[T basalt.Float](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowRemainder, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -927,6 +1098,9 @@ func Remquo[T basalt.Float](rem basalt.Array[T], quo basalt.Array[int32], x, y b
 
 // FMA sets dst[i] to x[i]·y[i] + z[i], rounded once.
 func FMA[T basalt.Float](dst, x, y, z basalt.Array[T]) error {
+	if appliedDirectly(rowFMA, dst, x, y, z) {
+		return nil
+	}
 	var args [4]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -937,6 +1111,9 @@ func FMA[T basalt.Float](dst, x, y, z basalt.Array[T]) error {
 
 // Dim sets dst[i] to x[i] − y[i], or to 0 if x[i] ≤ y[i].
 func Dim[T basalt.Float](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowDim, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -956,6 +1133,9 @@ func DimScalar[T basalt.Float](dst, x basalt.Array[T], y T) error {
 // FastDiv sets dst[i] to x[i]/y[i]; it is correctly rounded, since on arrays an
 // approximation is no faster.
 func FastDiv[T basalt.Float](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowFastDiv, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -975,6 +1155,9 @@ func FastDivScalar[T basalt.Float](dst, x basalt.Array[T], y T) error {
 
 // Abs sets dst[i] to the absolute value of x[i].
 func Abs[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowAbs, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -983,6 +1166,9 @@ func Abs[T basalt.Float](dst, x basalt.Array[T]) error {
 
 // Copysign sets dst[i] to the magnitude of x[i] with the sign of sign[i].
 func Copysign[T basalt.Float](dst, x, sign basalt.Array[T]) error {
+	if appliedDirectly(rowCopysign, dst, x, sign) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -1002,6 +1188,9 @@ func CopysignScalar[T basalt.Float](dst, x basalt.Array[T], sign T) error {
 // Fmax sets dst[i] to the larger of x[i] and y[i], or to the other if one is NaN;
 // −0 is below +0.
 func Fmax[T basalt.Float](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowFmax, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -1022,6 +1211,9 @@ func FmaxScalar[T basalt.Float](dst, x basalt.Array[T], y T) error {
 // Fmin sets dst[i] to the smaller of x[i] and y[i], or to the other if one is NaN;
 // −0 is below +0.
 func Fmin[T basalt.Float](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowFmin, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -1042,6 +1234,9 @@ func FminScalar[T basalt.Float](dst, x basalt.Array[T], y T) error {
 // Nextafter sets dst[i] to the neighbor of x[i] toward y[i], or to y[i] if they are
 // equal.
 func Nextafter[T basalt.Float](dst, x, y basalt.Array[T]) error {
+	if appliedDirectly(rowNextafter, dst, x, y) {
+		return nil
+	}
 	var args [3]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -1089,6 +1284,9 @@ func LdexpScalar[T basalt.Float](dst, x basalt.Array[T], exp int32) error {
 
 // Logb sets dst[i] to the binary exponent of x[i], ⌊log₂ |x[i]|⌋.
 func Logb[T basalt.Float](dst, x basalt.Array[T]) error {
+	if appliedDirectly(rowLogb, dst, x) {
+		return nil
+	}
 	var args [2]argument
 	setArray(&args[0], "dst", dst)
 	setArray(&args[1], "x", x)
@@ -1139,6 +1337,9 @@ func IsNaN[T basalt.Float](dst basalt.Array[uint8], x basalt.Array[T]) error {
 
 // NaN sets dst[i] to NaN.
 func NaN[T basalt.Float](dst basalt.Array[T]) error {
+	if appliedDirectly(rowNaN, dst) {
+		return nil
+	}
 	var args [1]argument
 	setArray(&args[0], "dst", dst)
 	return apply[T]("vml.NaN", rowNaN, args[:])

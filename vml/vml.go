@@ -76,6 +76,17 @@ func apply[T Number](op string, row *funcs.Func, args []argument) error {
 	return evaluate(op, row.For(elem.KindOf[T]()).Program, args)
 }
 
+// appliedDirectly is the short way for a row with one result whose operands are all arrays
+// of T. It reports false unless they are short, plain vectors on the host.
+func appliedDirectly[T Number](row *funcs.Func, arrays ...basalt.Array[T]) bool {
+	var vectors [len(funcs.Args{})]*driver.Vector[T]
+	for i, a := range arrays {
+		v, _ := a.(*basalt.Vector[T])
+		vectors[i] = (*driver.Vector[T])(v)
+	}
+	return driver.MapDirectly(row.For(elem.KindOf[T]()), vectors[:len(arrays)])
+}
+
 // applyMixed is apply for a row with both real and complex operands.
 func applyMixed[T basalt.Float, C basalt.Complex](op string, row *funcs.Func, args []argument) error {
 	if want := funcs.Complex.Kind(elem.KindOf[T]()); want != elem.KindOf[C]() {

@@ -61,6 +61,30 @@ func TestErrorsNameTheCause(t *testing.T) {
 	}
 }
 
+func TestShortVectorsAreChecked(t *testing.T) {
+	dev := basalt.CPU()
+	v, freed := must(basalt.VectorOf(dev, []float64{1, 2, 3, 4, 5, 6})), must(basalt.NewVector[float64](dev, 3))
+	freed.Free()
+	head, tail := v.Slice(0, 3), v.Slice(3, 6)
+	for i, c := range []struct{ err, kind error }{
+		{vml.Add(head, tail, v.Slice(2, 5)), basalt.ErrOverlap},
+		{vml.Add(tail, v.Slice(1, 4), head), basalt.ErrOverlap},
+		{vml.Add(head, tail, v.Every(2)), basalt.ErrOverlap},
+		{vml.Add(head, tail, v), basalt.ErrShape},
+		{vml.Add(head, tail, freed), basalt.ErrFreed},
+		{vml.Add(head, tail, nil), basalt.ErrInvalid},
+		{vml.Add(head, tail, must(basalt.NewVector[float64](basalt.CPU(), 3))), basalt.ErrDeviceMismatch},
+		{vml.Sub(tail, head, tail), nil},
+	} {
+		if !errors.Is(c.err, c.kind) {
+			t.Errorf("call %d gives %v, want %v", i, c.err, c.kind)
+		}
+	}
+	if got := must(v.ToSlice()); !slices.Equal(got, []float64{1, 2, 3, -3, -3, -3}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestSharedPartsCountOnce(t *testing.T) {
 	doubled := func() vml.Expr[float64] {
 		e := vml.Arg[float64](0)

@@ -21,7 +21,7 @@ type mapper struct {
 // with Basalt's own kernel, and returns the kernel to use, or nil for that one.
 // Kernels are called from the device's threads, on at most a few thousand elements.
 func (b *Backend) SubstituteKernels(choose func(f *funcs.Func, double bool, own funcs.Kernel) funcs.Kernel) {
-	kernels := b.mapKernels()
+	kernels := b.MapKernels()
 	for _, r := range funcs.Routines() {
 		if r.Func == nil {
 			continue
@@ -32,7 +32,8 @@ func (b *Backend) SubstituteKernels(choose func(f *funcs.Func, double bool, own 
 	}
 }
 
-func (b *Backend) mapKernels() []funcs.Kernel {
+// MapKernels implements driver.HostMapper.
+func (b *Backend) MapKernels() []funcs.Kernel {
 	b.mapper.resolving.Do(func() {
 		for _, r := range funcs.Routines() {
 			k := vmath.Lookup(b.isa.Name, r.Name, r.Double)
@@ -47,11 +48,11 @@ func (b *Backend) mapKernels() []funcs.Kernel {
 
 // Map implements driver.Mapper.
 func (b *Backend) Map(_ driver.Stream, w *driver.Sweep) error {
-	if n := w.Dims[1]; n <= directTile && isDirect(w) {
+	if n := w.Dims[1]; n <= driver.DirectElements && isDirect(w) {
 		for i := range w.Operands {
 			w.Args[i] = hostAddress(w.Operands[i].Ptr)
 		}
-		b.mapKernels()[w.Program.Steps[0].ID](n, &w.Args)
+		b.MapKernels()[w.Program.Steps[0].ID](n, &w.Args)
 		return nil
 	}
 	p := b.beginMap(w, false)

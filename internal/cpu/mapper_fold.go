@@ -56,7 +56,7 @@ func (b *Backend) Fold(_ driver.Stream, w *driver.Sweep, f driver.Fold) error {
 // mergeKernel returns the function of two arrays that a reduction repeats.
 func (b *Backend) mergeKernel(how driver.Reduction, kind elem.Kind) funcs.Kernel {
 	f := [...]*funcs.Func{driver.Total: funcs.Add, driver.Maximum: funcs.Max, driver.Minimum: funcs.Min}[how]
-	return b.mapKernels()[f.For(kind).ID]
+	return b.MapKernels()[f.For(kind).ID]
 }
 
 func fold[T elem.Float](b *Backend, set *kernel.Set[T], w *driver.Sweep, f driver.Fold) {

@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	// directTile is the most elements in a call of a kernel that needs no scratch memory.
-	directTile = 4096
 	// mapTileBytes is the size of one value's tile, so that a program's values stay in the first cache.
 	mapTileBytes = 4096
 	// crossedSide is the side of a tile that some input crosses.
@@ -37,6 +35,7 @@ type mapPass struct {
 	slotBytes    int
 	chunks, work int
 	copies       bool
+	byRow        bool // kernels take a tile's rows one by one, in place
 
 	reduces  bool
 	how      driver.Reduction
@@ -58,7 +57,7 @@ func hostAddress(p driver.Ptr) unsafe.Pointer { return unsafe.Pointer(driver.Spa
 func (b *Backend) beginMap(w *driver.Sweep, reduces bool) *mapPass {
 	p, _ := b.mapper.passes.Get().(*mapPass)
 	if p == nil {
-		p = &mapPass{isa: b.isa, kernels: b.mapKernels(), workers: make([]mapWorker, b.pool.threads)}
+		p = &mapPass{isa: b.isa, kernels: b.MapKernels(), workers: make([]mapWorker, b.pool.threads)}
 	}
 	p.sweep, p.reduces, p.copies = w, reduces, w.Program.IsCopy()
 	widest, n := 1, w.Len()
@@ -73,16 +72,36 @@ func (b *Backend) beginMap(w *driver.Sweep, reduces bool) *mapPass {
 	case cols < shortRow:
 		p.rows, p.cols = min(rows, elements/cols), cols
 	case isDirect(w):
-		p.rows, p.cols = 1, directTile
+		p.rows, p.cols = 1, driver.DirectElements
 	default:
 		p.rows, p.cols = 1, min(cols, elements)
 	}
+	if p.byRow = !reduces && cols >= shortRow && hasAdjacentRows(w); p.byRow {
+		p.rows = min(rows, driver.DirectElements/p.cols)
+	}
 	p.down, p.across = ceilDiv(rows, p.rows), ceilDiv(cols, p.cols)
 	p.tiles = n / (rows * cols) * p.down * p.across
-	p.slotBytes = (ceilDiv(p.rows*p.cols*widest, 64) | 1) * 64 // odd, so that slots fall in different cache sets
+	p.slotBytes = (ceilDiv(p.slotElements()*widest, 64) | 1) * 64 // odd, so that slots fall in different cache sets
 	p.chunks = min(p.tiles, ceilDiv(n, tile), maxChunks)
 	p.work = n * (widest*len(w.Operands) + stepWork*(len(w.Program.Steps)-1))
 	return p
+}
+
+// hasAdjacentRows reports whether the rows of every array are adjacent elements.
+func hasAdjacentRows(w *driver.Sweep) bool {
+	for i := range w.Operands {
+		if o := &w.Operands[i]; o.IsArray && o.Strides[w.Rank-1] != 1 {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *mapPass) slotElements() int {
+	if p.byRow {
+		return p.cols
+	}
+	return p.rows * p.cols
 }
 
 // endMap takes back a pass, which must keep no array alive.
@@ -110,7 +129,7 @@ func (p *mapPass) prepare(k *mapWorker) {
 	k.places, k.ready = append(k.places[:0], k.slots...), true
 	for i := p.sweep.Program.Results; i < len(p.sweep.Operands); i++ {
 		if o := &p.sweep.Operands[i]; !o.IsArray {
-			repeatCell(k.slots[i], unsafe.Pointer(&o.Value), o.Kind.Size(), p.rows*p.cols)
+			repeatCell(k.slots[i], unsafe.Pointer(&o.Value), o.Kind.Size(), p.slotElements())
 		}
 	}
 }
@@ -152,7 +171,11 @@ func (p *mapPass) run(worker, chunk int) {
 	result := noPartial
 	for range end - first {
 		t.rows, t.cols = min(p.rows, w.Dims[row]-t.index[row]), min(p.cols, w.Dims[col]-t.index[col])
-		p.runTile(k, &t, &result)
+		if p.byRow {
+			p.runRows(k, &t)
+		} else {
+			p.runTile(k, &t, &result)
+		}
 		p.advance(&t)
 	}
 	p.partials[chunk] = result
@@ -165,6 +188,34 @@ func (p *mapPass) advance(t *tileAt) {
 			return
 		}
 		t.index[axis], step, next = 0, next, 1
+	}
+}
+
+// runSteps runs the program on n elements at the worker's places.
+func (p *mapPass) runSteps(k *mapWorker, n int) {
+	program := p.sweep.Program
+	for s := range program.Steps {
+		step := &program.Steps[s]
+		for i, v := range step.Values {
+			k.args[i] = k.places[program.Slot[v]]
+		}
+		p.kernels[step.ID](n, &k.args)
+	}
+}
+
+func (p *mapPass) runRows(k *mapWorker, t *tileAt) {
+	operands := p.sweep.Operands
+	for row := range t.rows {
+		for i := range operands {
+			switch o := &operands[i]; {
+			case !o.IsArray:
+			case row == 0:
+				k.places[i] = t.of(o).first
+			default:
+				k.places[i] = unsafe.Add(k.places[i], o.Strides[t.rank-2]*o.Kind.Size())
+			}
+		}
+		p.runSteps(k, t.cols)
 	}
 }
 
@@ -184,12 +235,7 @@ func (p *mapPass) runTile(k *mapWorker, t *tileAt, result *partial) {
 	if p.copies && (p.reduces || k.places[0] == k.slots[0]) {
 		k.places[0] = k.places[1]
 	} else {
-		for _, step := range program.Steps {
-			for i, v := range step.Values {
-				k.args[i] = k.places[program.Slot[v]]
-			}
-			p.kernels[step.ID](t.rows*t.cols, &k.args)
-		}
+		p.runSteps(k, t.rows*t.cols)
 	}
 	if p.reduces {
 		p.reduceTile(k.places[0], t, result)

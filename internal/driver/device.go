@@ -15,6 +15,8 @@ type Device struct {
 	backend Backend
 	info    Info
 	stream  Stream
+	// hostMapper is the back end, if it is one.
+	hostMapper HostMapper
 	// single and double are *Kernels. Their type is hidden so that a package that
 	// only passes a device on does not compile all that they mention.
 	single, double unsafe.Pointer
@@ -44,6 +46,7 @@ func NewDevice(b Computer) *Device {
 	d := &Device{backend: b, info: b.Info(), stream: b.Stream(), leases: map[*lease]struct{}{}}
 	single, double := b.Kernels()
 	d.single, d.double = unsafe.Pointer(single), unsafe.Pointer(double)
+	d.hostMapper, _ = b.(HostMapper)
 	d.users.n.Store(1)
 	if borrower, ok := b.(Borrower); ok {
 		borrower.SetAllocator(d.allocOffHost)

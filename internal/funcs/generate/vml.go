@@ -146,7 +146,11 @@ func (f form) writeFunction(s *source) {
 		}
 	}
 	s.comment("%s sets %s[i] to %s. %s %s", f.name, f.OperandNames()[0], f.doc("[i]"), note, f.accuracy())
-	s.printf("func %s[%s](%s) error {\nvar args [%d]argument\n%s", f.name, types, joinParameters(parameters), len(classes), &arguments)
+	s.printf("func %s[%s](%s) error {\n", f.name, types, joinParameters(parameters))
+	if f.scalar == "" && len(f.Out) == 1 && len(slices.Compact(slices.Clone(classes))) == 1 {
+		s.printf("if appliedDirectly(row%s, %s) {\nreturn nil\n}\n", f.Name, strings.Join(f.OperandNames(), ", "))
+	}
+	s.printf("var args [%d]argument\n%s", len(classes), &arguments)
 	s.printf("return %s(\"vml.%s\", row%s, args[:])\n}\n", apply, f.name, f.Name)
 }
 
