@@ -74,13 +74,13 @@ func (k *kernels[T]) Combine(f driver.Frame, dst driver.Span[T], terms [3]driver
 	if terms[2].Coef != driver.None {
 		p.kernel, p.spans[3], p.gamma = k.set.Combine3, terms[2].Vec, regs.value(terms[2].Coef)
 	}
-	k.run(&p)
+	k.apply(&p)
 	return nil
 }
 
 func (k *kernels[T]) Advance(f driver.Frame, x driver.Span[T], a driver.Reg, p driver.Span[T], b driver.Reg, z driver.Span[T]) error {
 	if regs, ok := running[T](f); ok {
-		k.run(&pass[T]{kernel: k.set.Advance, spans: spans[T]{x, p, z}, written: 2, alpha: regs.value(a), beta: regs.value(b)})
+		k.apply(&pass[T]{kernel: k.set.Advance, spans: spans[T]{x, p, z}, written: 2, alpha: regs.value(a), beta: regs.value(b)})
 	}
 	return nil
 }

@@ -90,12 +90,22 @@ func (j *job[T]) total(i int) (sum float64) {
 	return sum
 }
 
-// chunking cuts n elements into count chunks of whole tiles.
+// chunking cuts n elements into count chunks, which but for the last are of one size.
 type chunking struct{ n, size, count int }
 
-// Chunks grow to eight tiles as soon as there are four of them, since each has a fixed cost.
+// chunksOf returns chunks that depend on n alone. Past four tiles they come in fours, so that
+// threads get even shares, and grow to eight tiles before there are more.
 func chunksOf(n int) chunking {
-	size := max(1, min(n/(4*tile), 8), ceilDiv(n, tile*maxChunks)) * tile
+	if n <= 4*tile {
+		return chunking{n, tile, ceilDiv(n, tile)}
+	}
+	return evenChunks(n, min(4*ceilDiv(n, 4*8*tile), maxChunks))
+}
+
+// evenChunks returns at most count chunks of whole cache lines and unrolled steps.
+func evenChunks(n, count int) chunking {
+	const unit = 128
+	size := unit * max(1, ceilDiv(n, unit*count))
 	return chunking{n, size, ceilDiv(n, size)}
 }
 

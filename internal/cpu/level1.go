@@ -19,7 +19,7 @@ func (k *kernels[T]) Scale(_ driver.Stream, dst driver.Span[T], a T, x driver.Sp
 	if oneCall(&dst, &x) {
 		k.set.Scale(x.Len, dst.At(0), x.At(0), nil, nil, a, 0, 0)
 	} else {
-		k.run(&pass[T]{kernel: k.set.Scale, spans: spans[T]{dst, x}, written: 1, alpha: a})
+		k.apply(&pass[T]{kernel: k.set.Scale, spans: spans[T]{dst, x}, written: 1, alpha: a})
 	}
 	return nil
 }
@@ -28,28 +28,28 @@ func (k *kernels[T]) Axpy(_ driver.Stream, y driver.Span[T], a T, x driver.Span[
 	if oneCall(&y, &x) {
 		k.set.Axpy(x.Len, y.At(0), x.At(0), nil, nil, a, 0, 0)
 	} else {
-		k.run(&pass[T]{kernel: k.set.Axpy, spans: spans[T]{y, x}, written: 1, alpha: a})
+		k.apply(&pass[T]{kernel: k.set.Axpy, spans: spans[T]{y, x}, written: 1, alpha: a})
 	}
 	return nil
 }
 
 func (k *kernels[T]) Axpby(_ driver.Stream, dst driver.Span[T], a T, x driver.Span[T], b T, y driver.Span[T]) error {
-	k.run(&pass[T]{kernel: k.set.Combine2, spans: spans[T]{dst, x, y}, written: 1, alpha: a, beta: b})
+	k.apply(&pass[T]{kernel: k.set.Combine2, spans: spans[T]{dst, x, y}, written: 1, alpha: a, beta: b})
 	return nil
 }
 
 func (k *kernels[T]) Multiply(_ driver.Stream, dst, x, y driver.Span[T]) error {
-	k.run(&pass[T]{kernel: k.set.Multiply, spans: spans[T]{dst, x, y}, written: 1})
+	k.apply(&pass[T]{kernel: k.set.Multiply, spans: spans[T]{dst, x, y}, written: 1})
 	return nil
 }
 
 func (k *kernels[T]) Reciprocal(_ driver.Stream, dst, x driver.Span[T]) error {
-	k.run(&pass[T]{kernel: k.set.Reciprocal, spans: spans[T]{dst, x}, written: 1})
+	k.apply(&pass[T]{kernel: k.set.Reciprocal, spans: spans[T]{dst, x}, written: 1})
 	return nil
 }
 
 func (k *kernels[T]) Swap(_ driver.Stream, x, y driver.Span[T]) error {
-	k.run(&pass[T]{kernel: k.set.Swap, spans: spans[T]{x, y}, written: 2})
+	k.apply(&pass[T]{kernel: k.set.Swap, spans: spans[T]{x, y}, written: 2})
 	return nil
 }
 

@@ -21,8 +21,19 @@ type pass[T elem.Float] struct {
 
 	job    *job[T]
 	chunks chunking
+	turns  int // in which the pool hands out the chunks
 	step   int // elements in one call of the kernel
 }
+
+const (
+	// turnWork is the work that outweighs the cost of taking it from the pool.
+	turnWork = 1 << 20
+	// longestCall is the most elements in one call of a kernel that forms no sums.
+	longestCall = 32 * tile
+)
+
+// apply runs a kernel that has no results.
+func (k *kernels[T]) apply(p *pass[T]) { k.end(k.start(p, 0)) }
 
 // run returns the sums of the kernel's two results over the spans.
 func (k *kernels[T]) run(p *pass[T]) (s0, s1 float64) {
@@ -32,10 +43,12 @@ func (k *kernels[T]) run(p *pass[T]) (s0, s1 float64) {
 	return s0, s1
 }
 
-// start runs p and returns the job that holds its partial results.
+// start runs p and returns the job that holds its partial results, of which each chunk has 2 or 0.
 func (k *kernels[T]) start(p *pass[T], width int) *job[T] {
-	chunks, arrays := chunksOf(p.spans[0].Len), p.written
-	step := stretch[T]()
+	n, arrays, step := p.spans[0].Len, p.written, stretch[T]()
+	if width == 0 {
+		step = longestCall
+	}
 	for i := range p.spans {
 		if s := &p.spans[i]; s.Len > 0 {
 			if arrays++; s.Stride != 1 || p.locate {
@@ -43,15 +56,30 @@ func (k *kernels[T]) start(p *pass[T], width int) *job[T] {
 			}
 		}
 	}
+	work, turns := arrays*n*elem.Size[T](), 1
+	if work >= shareFrom {
+		turns = k.pool.threads * max(1, work/k.pool.threads/turnWork)
+	}
+	chunks := evenChunks(n, turns)
+	if width > 0 {
+		chunks = chunksOf(n)
+	}
+	turns = min(turns, chunks.count)
 	j := k.begin(chunks.count, width)
 	j.pass = *p
-	j.pass.job, j.pass.chunks, j.pass.step = j, chunks, step
-	k.pool.run(&j.pass, chunks.count, arrays*chunks.n*elem.Size[T]())
+	j.pass.job, j.pass.chunks, j.pass.turns, j.pass.step = j, chunks, turns, step
+	k.pool.run(&j.pass, turns, work)
 	j.pass = pass[T]{}
 	return j
 }
 
-func (p *pass[T]) run(worker, chunk int) {
+func (p *pass[T]) run(worker, turn int) {
+	for chunk, end := turn*p.chunks.count/p.turns, (turn+1)*p.chunks.count/p.turns; chunk < end; chunk++ {
+		p.runChunk(worker, chunk)
+	}
+}
+
+func (p *pass[T]) runChunk(worker, chunk int) {
 	var sum0, sum1 float64
 	largest, where := -1.0, 0
 	for lo, end := p.chunks.bounds(chunk); lo < end; lo += p.step {
@@ -66,7 +94,7 @@ func (p *pass[T]) run(worker, chunk int) {
 	}
 	if sums := p.job.sumsOf(chunk); p.locate {
 		sums[0], sums[1] = largest, float64(where)
-	} else {
+	} else if len(sums) > 0 {
 		sums[0], sums[1] = sum0, sum1
 	}
 }

@@ -16,21 +16,22 @@ import (
 	"github.com/basalt-go/basalt/internal/elem"
 )
 
-// fence is a page between two that fault when touched.
+// fence is pages between two that fault when touched.
 type fence struct {
 	page  []byte
 	atEnd bool // which of them an array touches
 }
 
 func newFences(t *testing.T, atEnd bool) (fences [5]fence) {
+	const pages = 5
 	size := os.Getpagesize()
 	for i := range fences {
-		memory, err := unix.Mmap(-1, 0, 3*size, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
+		memory, err := unix.Mmap(-1, 0, (pages+2)*size, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
 		if err != nil {
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { _ = unix.Munmap(memory) })
-		fences[i] = fence{memory[size : 2*size], atEnd}
+		fences[i] = fence{memory[size : (pages+1)*size], atEnd}
 		if err := unix.Mprotect(fences[i].page, unix.PROT_READ|unix.PROT_WRITE); err != nil {
 			t.Fatal(err)
 		}
@@ -67,9 +68,17 @@ func TestKernelsStayWithinTheirArrays(t *testing.T) {
 // checkStreams compares every stream kernel with its portable twin, on data that both handle exactly.
 func checkStreams[T elem.Float](t *testing.T, isa string, set *Set[T], f [5]fence) {
 	twins := reflect.ValueOf(portableSet[T]()).Elem()
+	halves := 8192 / elem.Size[T]() // the elements from which some kernels run through both at once
+	lengths := []int{halves - 1, halves, 2*halves + 259}
+	for n := range 260 {
+		lengths = append(lengths, n+1)
+	}
 	for field, value := range reflect.ValueOf(set).Elem().Fields() {
 		kernel, ok := value.Interface().(Stream[T])
-		for n := 1; ok && n <= 260; n++ {
+		if !ok {
+			continue
+		}
+		for _, n := range lengths {
 			var got, want [4][]T
 			for k := range want {
 				for i := range n {
@@ -82,7 +91,7 @@ func checkStreams[T elem.Float](t *testing.T, isa string, set *Set[T], f [5]fenc
 			if field.Name == "Poles" && math.Abs(float64(g0/w0-1))+math.Abs(float64(g1/w1-1)) < 100*elem.Epsilon[T]() {
 				g0, g1 = w0, w1 // no data makes its quotients exact
 			}
-			if g0 != w0 || g1 != w1 || !reflect.DeepEqual(got, want) {
+			if g0 != w0 || g1 != w1 || !slices.EqualFunc(got[:], want[:], slices.Equal) {
 				t.Fatalf("%s %s in %s differs from its twin at n = %d", isa, field.Name, elem.Name[T](), n)
 			}
 		}

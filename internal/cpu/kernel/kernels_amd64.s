@@ -11,10 +11,51 @@ TEXT ·streamScaleAVX2F32(SB), NOSPLIT, $0-64
 	MOVQ         b+16(FP), CX
 	MOVQ         a+8(FP), DX
 	VBROADCASTSS alpha+40(FP), Y0
-	SUBQ         $+32, AX
+	MOVQ         n+0(FP), BX
+	ANDQ         $-2048, BX
+	SUBQ         BX, AX
+	IMUL3Q       $0x02, BX, SI
+	SUBQ         $+64, BX
 	JL           done2
 
 loop1:
+	VMOVUPS (CX), Y1
+	VMULPS  Y1, Y0, Y1
+	VMOVUPS 32(CX), Y2
+	VMULPS  Y2, Y0, Y2
+	VMOVUPS 64(CX), Y3
+	VMULPS  Y3, Y0, Y3
+	VMOVUPS 96(CX), Y4
+	VMULPS  Y4, Y0, Y4
+	VMOVUPS (CX)(SI*1), Y5
+	VMULPS  Y5, Y0, Y5
+	VMOVUPS 32(CX)(SI*1), Y6
+	VMULPS  Y6, Y0, Y6
+	VMOVUPS 64(CX)(SI*1), Y7
+	VMULPS  Y7, Y0, Y7
+	VMOVUPS 96(CX)(SI*1), Y8
+	VMULPS  Y8, Y0, Y8
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS Y3, 64(DX)
+	VMOVUPS Y4, 96(DX)
+	VMOVUPS Y5, (DX)(SI*1)
+	VMOVUPS Y6, 32(DX)(SI*1)
+	VMOVUPS Y7, 64(DX)(SI*1)
+	VMOVUPS Y8, 96(DX)(SI*1)
+	ADDQ    $+128, CX
+	ADDQ    $+128, DX
+	SUBQ    $+64, BX
+	JGE     loop1
+
+done2:
+	ADDQ $+64, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+32, AX
+	JL   done4
+
+loop3:
 	VMOVUPS (CX), Y1
 	VMULPS  Y1, Y0, Y1
 	VMOVUPS Y1, (DX)
@@ -30,26 +71,26 @@ loop1:
 	ADDQ    $+128, CX
 	ADDQ    $+128, DX
 	SUBQ    $+32, AX
-	JGE     loop1
+	JGE     loop3
 
-done2:
+done4:
 	ADDQ $+32, AX
 	SUBQ $+8, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPS (CX), Y1
 	VMULPS  Y1, Y0, Y1
 	VMOVUPS Y1, (DX)
 	ADDQ    $+32, CX
 	ADDQ    $+32, DX
 	SUBQ    $+8, AX
-	JGE     loop3
+	JGE     loop5
 
-done4:
+done6:
 	ADDQ       $+8, AX
 	TESTQ      AX, AX
-	JZ         skip5
+	JZ         skip7
 	LEAQ       onesThenZeros<>+0(SB), BX
 	NEGQ       AX
 	VMOVUPS    32(BX)(AX*4), Y1
@@ -57,7 +98,7 @@ done4:
 	VMULPS     Y2, Y0, Y0
 	VMASKMOVPS Y0, Y1, (DX)
 
-skip5:
+skip7:
 	MOVL $0x00000000, s0+56(FP)
 	MOVL $0x00000000, s1+60(FP)
 	VZEROUPPER
@@ -80,10 +121,59 @@ TEXT ·streamAxpyAVX2F32(SB), NOSPLIT, $0-64
 	MOVQ         a+8(FP), CX
 	MOVQ         b+16(FP), DX
 	VBROADCASTSS alpha+40(FP), Y0
-	SUBQ         $+32, AX
+	MOVQ         n+0(FP), BX
+	ANDQ         $-2048, BX
+	SUBQ         BX, AX
+	IMUL3Q       $0x02, BX, SI
+	SUBQ         $+64, BX
 	JL           done2
 
 loop1:
+	VMOVUPS     (CX), Y1
+	VMOVUPS     (DX), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     32(CX), Y2
+	VMOVUPS     32(DX), Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     64(CX), Y3
+	VMOVUPS     64(DX), Y4
+	VFMADD231PS Y4, Y0, Y3
+	VMOVUPS     96(CX), Y4
+	VMOVUPS     96(DX), Y5
+	VFMADD231PS Y5, Y0, Y4
+	VMOVUPS     (CX)(SI*1), Y5
+	VMOVUPS     (DX)(SI*1), Y6
+	VFMADD231PS Y6, Y0, Y5
+	VMOVUPS     32(CX)(SI*1), Y6
+	VMOVUPS     32(DX)(SI*1), Y7
+	VFMADD231PS Y7, Y0, Y6
+	VMOVUPS     64(CX)(SI*1), Y7
+	VMOVUPS     64(DX)(SI*1), Y8
+	VFMADD231PS Y8, Y0, Y7
+	VMOVUPS     96(CX)(SI*1), Y8
+	VMOVUPS     96(DX)(SI*1), Y9
+	VFMADD231PS Y9, Y0, Y8
+	VMOVUPS     Y1, (CX)
+	VMOVUPS     Y2, 32(CX)
+	VMOVUPS     Y3, 64(CX)
+	VMOVUPS     Y4, 96(CX)
+	VMOVUPS     Y5, (CX)(SI*1)
+	VMOVUPS     Y6, 32(CX)(SI*1)
+	VMOVUPS     Y7, 64(CX)(SI*1)
+	VMOVUPS     Y8, 96(CX)(SI*1)
+	ADDQ        $+128, CX
+	ADDQ        $+128, DX
+	SUBQ        $+64, BX
+	JGE         loop1
+
+done2:
+	ADDQ $+64, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+32, AX
+	JL   done4
+
+loop3:
 	VMOVUPS     (CX), Y1
 	VMOVUPS     (DX), Y2
 	VFMADD231PS Y2, Y0, Y1
@@ -103,14 +193,14 @@ loop1:
 	ADDQ        $+128, CX
 	ADDQ        $+128, DX
 	SUBQ        $+32, AX
-	JGE         loop1
+	JGE         loop3
 
-done2:
+done4:
 	ADDQ $+32, AX
 	SUBQ $+8, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPS     (CX), Y1
 	VMOVUPS     (DX), Y2
 	VFMADD231PS Y2, Y0, Y1
@@ -118,12 +208,12 @@ loop3:
 	ADDQ        $+32, CX
 	ADDQ        $+32, DX
 	SUBQ        $+8, AX
-	JGE         loop3
+	JGE         loop5
 
-done4:
+done6:
 	ADDQ        $+8, AX
 	TESTQ       AX, AX
-	JZ          skip5
+	JZ          skip7
 	LEAQ        onesThenZeros<>+0(SB), BX
 	NEGQ        AX
 	VMOVUPS     32(BX)(AX*4), Y1
@@ -132,7 +222,7 @@ done4:
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (CX)
 
-skip5:
+skip7:
 	MOVL $0x00000000, s0+56(FP)
 	MOVL $0x00000000, s1+60(FP)
 	VZEROUPPER
@@ -477,10 +567,51 @@ TEXT ·streamReciprocalAVX2F32(SB), NOSPLIT, $0-64
 	MOVQ         $0x000000003f800000, BX
 	VMOVQ        BX, X0
 	VBROADCASTSS X0, Y0
-	SUBQ         $+32, AX
+	MOVQ         n+0(FP), BX
+	ANDQ         $-2048, BX
+	SUBQ         BX, AX
+	IMUL3Q       $0x02, BX, SI
+	SUBQ         $+64, BX
 	JL           done2
 
 loop1:
+	VMOVUPS (CX), Y1
+	VDIVPS  Y1, Y0, Y1
+	VMOVUPS 32(CX), Y2
+	VDIVPS  Y2, Y0, Y2
+	VMOVUPS 64(CX), Y3
+	VDIVPS  Y3, Y0, Y3
+	VMOVUPS 96(CX), Y4
+	VDIVPS  Y4, Y0, Y4
+	VMOVUPS (CX)(SI*1), Y5
+	VDIVPS  Y5, Y0, Y5
+	VMOVUPS 32(CX)(SI*1), Y6
+	VDIVPS  Y6, Y0, Y6
+	VMOVUPS 64(CX)(SI*1), Y7
+	VDIVPS  Y7, Y0, Y7
+	VMOVUPS 96(CX)(SI*1), Y8
+	VDIVPS  Y8, Y0, Y8
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS Y3, 64(DX)
+	VMOVUPS Y4, 96(DX)
+	VMOVUPS Y5, (DX)(SI*1)
+	VMOVUPS Y6, 32(DX)(SI*1)
+	VMOVUPS Y7, 64(DX)(SI*1)
+	VMOVUPS Y8, 96(DX)(SI*1)
+	ADDQ    $+128, CX
+	ADDQ    $+128, DX
+	SUBQ    $+64, BX
+	JGE     loop1
+
+done2:
+	ADDQ $+64, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+32, AX
+	JL   done4
+
+loop3:
 	VMOVUPS (CX), Y1
 	VDIVPS  Y1, Y0, Y1
 	VMOVUPS Y1, (DX)
@@ -496,26 +627,26 @@ loop1:
 	ADDQ    $+128, CX
 	ADDQ    $+128, DX
 	SUBQ    $+32, AX
-	JGE     loop1
+	JGE     loop3
 
-done2:
+done4:
 	ADDQ $+32, AX
 	SUBQ $+8, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPS (CX), Y1
 	VDIVPS  Y1, Y0, Y1
 	VMOVUPS Y1, (DX)
 	ADDQ    $+32, CX
 	ADDQ    $+32, DX
 	SUBQ    $+8, AX
-	JGE     loop3
+	JGE     loop5
 
-done4:
+done6:
 	ADDQ       $+8, AX
 	TESTQ      AX, AX
-	JZ         skip5
+	JZ         skip7
 	LEAQ       onesThenZeros<>+0(SB), BX
 	NEGQ       AX
 	VMOVUPS    32(BX)(AX*4), Y1
@@ -523,7 +654,7 @@ done4:
 	VDIVPS     Y2, Y0, Y0
 	VMASKMOVPS Y0, Y1, (DX)
 
-skip5:
+skip7:
 	MOVL $0x00000000, s0+56(FP)
 	MOVL $0x00000000, s1+60(FP)
 	VZEROUPPER
@@ -607,10 +738,51 @@ TEXT ·streamDotAVX2F32(SB), NOSPLIT, $0-64
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	SUBQ   $+64, AX
+	MOVQ   n+0(FP), BX
+	ANDQ   $-2048, BX
+	SUBQ   BX, AX
+	IMUL3Q $0x02, BX, SI
+	SUBQ   $+64, BX
 	JL     done2
 
 loop1:
+	VMOVUPS     (CX), Y8
+	VMOVUPS     (DX), Y9
+	VFMADD231PS Y9, Y8, Y0
+	VMOVUPS     32(CX), Y8
+	VMOVUPS     32(DX), Y9
+	VFMADD231PS Y9, Y8, Y1
+	VMOVUPS     64(CX), Y8
+	VMOVUPS     64(DX), Y9
+	VFMADD231PS Y9, Y8, Y2
+	VMOVUPS     96(CX), Y8
+	VMOVUPS     96(DX), Y9
+	VFMADD231PS Y9, Y8, Y3
+	VMOVUPS     (CX)(SI*1), Y8
+	VMOVUPS     (DX)(SI*1), Y9
+	VFMADD231PS Y9, Y8, Y4
+	VMOVUPS     32(CX)(SI*1), Y8
+	VMOVUPS     32(DX)(SI*1), Y9
+	VFMADD231PS Y9, Y8, Y5
+	VMOVUPS     64(CX)(SI*1), Y8
+	VMOVUPS     64(DX)(SI*1), Y9
+	VFMADD231PS Y9, Y8, Y6
+	VMOVUPS     96(CX)(SI*1), Y8
+	VMOVUPS     96(DX)(SI*1), Y9
+	VFMADD231PS Y9, Y8, Y7
+	ADDQ        $+128, CX
+	ADDQ        $+128, DX
+	SUBQ        $+64, BX
+	JGE         loop1
+
+done2:
+	ADDQ $+64, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+64, AX
+	JL   done4
+
+loop3:
 	VMOVUPS     (CX), Y8
 	VMOVUPS     (DX), Y9
 	VFMADD231PS Y9, Y8, Y0
@@ -638,26 +810,26 @@ loop1:
 	ADDQ        $+256, CX
 	ADDQ        $+256, DX
 	SUBQ        $+64, AX
-	JGE         loop1
+	JGE         loop3
 
-done2:
+done4:
 	ADDQ $+64, AX
 	SUBQ $+8, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPS     (CX), Y8
 	VMOVUPS     (DX), Y9
 	VFMADD231PS Y9, Y8, Y0
 	ADDQ        $+32, CX
 	ADDQ        $+32, DX
 	SUBQ        $+8, AX
-	JGE         loop3
+	JGE         loop5
 
-done4:
+done6:
 	ADDQ        $+8, AX
 	TESTQ       AX, AX
-	JZ          skip5
+	JZ          skip7
 	LEAQ        onesThenZeros<>+0(SB), BX
 	NEGQ        AX
 	VMOVUPS     32(BX)(AX*4), Y8
@@ -665,7 +837,7 @@ done4:
 	VMASKMOVPS  (DX), Y8, Y8
 	VFMADD231PS Y8, Y9, Y0
 
-skip5:
+skip7:
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
@@ -796,10 +968,41 @@ TEXT ·streamSumAVX2F32(SB), NOSPLIT, $0-64
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	SUBQ   $+64, AX
+	MOVQ   n+0(FP), DX
+	ANDQ   $-2048, DX
+	SUBQ   DX, AX
+	IMUL3Q $0x02, DX, BX
+	SUBQ   $+64, DX
 	JL     done2
 
 loop1:
+	VMOVUPS (CX), Y8
+	VADDPS  Y8, Y0, Y0
+	VMOVUPS 32(CX), Y8
+	VADDPS  Y8, Y1, Y1
+	VMOVUPS 64(CX), Y8
+	VADDPS  Y8, Y2, Y2
+	VMOVUPS 96(CX), Y8
+	VADDPS  Y8, Y3, Y3
+	VMOVUPS (CX)(BX*1), Y8
+	VADDPS  Y8, Y4, Y4
+	VMOVUPS 32(CX)(BX*1), Y8
+	VADDPS  Y8, Y5, Y5
+	VMOVUPS 64(CX)(BX*1), Y8
+	VADDPS  Y8, Y6, Y6
+	VMOVUPS 96(CX)(BX*1), Y8
+	VADDPS  Y8, Y7, Y7
+	ADDQ    $+128, CX
+	SUBQ    $+64, DX
+	JGE     loop1
+
+done2:
+	ADDQ $+64, DX
+	ADDQ BX, CX
+	SUBQ $+64, AX
+	JL   done4
+
+loop3:
 	VMOVUPS (CX), Y8
 	VADDPS  Y8, Y0, Y0
 	VMOVUPS 32(CX), Y8
@@ -818,31 +1021,31 @@ loop1:
 	VADDPS  Y8, Y7, Y7
 	ADDQ    $+256, CX
 	SUBQ    $+64, AX
-	JGE     loop1
+	JGE     loop3
 
-done2:
+done4:
 	ADDQ $+64, AX
 	SUBQ $+8, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPS (CX), Y8
 	VADDPS  Y8, Y0, Y0
 	ADDQ    $+32, CX
 	SUBQ    $+8, AX
-	JGE     loop3
+	JGE     loop5
 
-done4:
+done6:
 	ADDQ       $+8, AX
 	TESTQ      AX, AX
-	JZ         skip5
+	JZ         skip7
 	LEAQ       onesThenZeros<>+0(SB), DX
 	NEGQ       AX
 	VMOVUPS    32(DX)(AX*4), Y8
 	VMASKMOVPS (CX), Y8, Y8
 	VADDPS     Y8, Y0, Y0
 
-skip5:
+skip7:
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
@@ -875,10 +1078,49 @@ TEXT ·streamSumSquaresAVX2F32(SB), NOSPLIT, $0-64
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
 	VXORPS       Y8, Y8, Y8
-	SUBQ         $+64, AX
+	MOVQ         n+0(FP), DX
+	ANDQ         $-2048, DX
+	SUBQ         DX, AX
+	IMUL3Q       $0x02, DX, BX
+	SUBQ         $+64, DX
 	JL           done2
 
 loop1:
+	VMOVUPS     (CX), Y9
+	VMULPS      Y9, Y0, Y9
+	VFMADD231PS Y9, Y9, Y1
+	VMOVUPS     32(CX), Y9
+	VMULPS      Y9, Y0, Y9
+	VFMADD231PS Y9, Y9, Y2
+	VMOVUPS     64(CX), Y9
+	VMULPS      Y9, Y0, Y9
+	VFMADD231PS Y9, Y9, Y3
+	VMOVUPS     96(CX), Y9
+	VMULPS      Y9, Y0, Y9
+	VFMADD231PS Y9, Y9, Y4
+	VMOVUPS     (CX)(BX*1), Y9
+	VMULPS      Y9, Y0, Y9
+	VFMADD231PS Y9, Y9, Y5
+	VMOVUPS     32(CX)(BX*1), Y9
+	VMULPS      Y9, Y0, Y9
+	VFMADD231PS Y9, Y9, Y6
+	VMOVUPS     64(CX)(BX*1), Y9
+	VMULPS      Y9, Y0, Y9
+	VFMADD231PS Y9, Y9, Y7
+	VMOVUPS     96(CX)(BX*1), Y9
+	VMULPS      Y9, Y0, Y9
+	VFMADD231PS Y9, Y9, Y8
+	ADDQ        $+128, CX
+	SUBQ        $+64, DX
+	JGE         loop1
+
+done2:
+	ADDQ $+64, DX
+	ADDQ BX, CX
+	SUBQ $+64, AX
+	JL   done4
+
+loop3:
 	VMOVUPS     (CX), Y9
 	VMULPS      Y9, Y0, Y9
 	VFMADD231PS Y9, Y9, Y1
@@ -905,25 +1147,25 @@ loop1:
 	VFMADD231PS Y9, Y9, Y8
 	ADDQ        $+256, CX
 	SUBQ        $+64, AX
-	JGE         loop1
+	JGE         loop3
 
-done2:
+done4:
 	ADDQ $+64, AX
 	SUBQ $+8, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPS     (CX), Y9
 	VMULPS      Y9, Y0, Y9
 	VFMADD231PS Y9, Y9, Y1
 	ADDQ        $+32, CX
 	SUBQ        $+8, AX
-	JGE         loop3
+	JGE         loop5
 
-done4:
+done6:
 	ADDQ        $+8, AX
 	TESTQ       AX, AX
-	JZ          skip5
+	JZ          skip7
 	LEAQ        onesThenZeros<>+0(SB), DX
 	NEGQ        AX
 	VMOVUPS     32(DX)(AX*4), Y9
@@ -931,7 +1173,7 @@ done4:
 	VMULPS      Y9, Y0, Y0
 	VFMADD231PS Y0, Y0, Y1
 
-skip5:
+skip7:
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
@@ -1900,10 +2142,51 @@ TEXT ·streamScaleAVX2F64(SB), NOSPLIT, $0-80
 	MOVQ         b+16(FP), CX
 	MOVQ         a+8(FP), DX
 	VBROADCASTSD alpha+40(FP), Y0
-	SUBQ         $+16, AX
+	MOVQ         n+0(FP), BX
+	ANDQ         $-1024, BX
+	SUBQ         BX, AX
+	IMUL3Q       $0x04, BX, SI
+	SUBQ         $+32, BX
 	JL           done2
 
 loop1:
+	VMOVUPD (CX), Y1
+	VMULPD  Y1, Y0, Y1
+	VMOVUPD 32(CX), Y2
+	VMULPD  Y2, Y0, Y2
+	VMOVUPD 64(CX), Y3
+	VMULPD  Y3, Y0, Y3
+	VMOVUPD 96(CX), Y4
+	VMULPD  Y4, Y0, Y4
+	VMOVUPD (CX)(SI*1), Y5
+	VMULPD  Y5, Y0, Y5
+	VMOVUPD 32(CX)(SI*1), Y6
+	VMULPD  Y6, Y0, Y6
+	VMOVUPD 64(CX)(SI*1), Y7
+	VMULPD  Y7, Y0, Y7
+	VMOVUPD 96(CX)(SI*1), Y8
+	VMULPD  Y8, Y0, Y8
+	VMOVUPD Y1, (DX)
+	VMOVUPD Y2, 32(DX)
+	VMOVUPD Y3, 64(DX)
+	VMOVUPD Y4, 96(DX)
+	VMOVUPD Y5, (DX)(SI*1)
+	VMOVUPD Y6, 32(DX)(SI*1)
+	VMOVUPD Y7, 64(DX)(SI*1)
+	VMOVUPD Y8, 96(DX)(SI*1)
+	ADDQ    $+128, CX
+	ADDQ    $+128, DX
+	SUBQ    $+32, BX
+	JGE     loop1
+
+done2:
+	ADDQ $+32, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+16, AX
+	JL   done4
+
+loop3:
 	VMOVUPD (CX), Y1
 	VMULPD  Y1, Y0, Y1
 	VMOVUPD Y1, (DX)
@@ -1919,26 +2202,26 @@ loop1:
 	ADDQ    $+128, CX
 	ADDQ    $+128, DX
 	SUBQ    $+16, AX
-	JGE     loop1
+	JGE     loop3
 
-done2:
+done4:
 	ADDQ $+16, AX
 	SUBQ $+4, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPD (CX), Y1
 	VMULPD  Y1, Y0, Y1
 	VMOVUPD Y1, (DX)
 	ADDQ    $+32, CX
 	ADDQ    $+32, DX
 	SUBQ    $+4, AX
-	JGE     loop3
+	JGE     loop5
 
-done4:
+done6:
 	ADDQ       $+4, AX
 	TESTQ      AX, AX
-	JZ         skip5
+	JZ         skip7
 	LEAQ       onesThenZeros<>+0(SB), BX
 	NEGQ       AX
 	VMOVUPD    32(BX)(AX*8), Y1
@@ -1946,7 +2229,7 @@ done4:
 	VMULPD     Y2, Y0, Y0
 	VMASKMOVPD Y0, Y1, (DX)
 
-skip5:
+skip7:
 	MOVQ $0x00000000, s0+64(FP)
 	MOVQ $0x00000000, s1+72(FP)
 	VZEROUPPER
@@ -1959,10 +2242,59 @@ TEXT ·streamAxpyAVX2F64(SB), NOSPLIT, $0-80
 	MOVQ         a+8(FP), CX
 	MOVQ         b+16(FP), DX
 	VBROADCASTSD alpha+40(FP), Y0
-	SUBQ         $+16, AX
+	MOVQ         n+0(FP), BX
+	ANDQ         $-1024, BX
+	SUBQ         BX, AX
+	IMUL3Q       $0x04, BX, SI
+	SUBQ         $+32, BX
 	JL           done2
 
 loop1:
+	VMOVUPD     (CX), Y1
+	VMOVUPD     (DX), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPD     32(CX), Y2
+	VMOVUPD     32(DX), Y3
+	VFMADD231PD Y3, Y0, Y2
+	VMOVUPD     64(CX), Y3
+	VMOVUPD     64(DX), Y4
+	VFMADD231PD Y4, Y0, Y3
+	VMOVUPD     96(CX), Y4
+	VMOVUPD     96(DX), Y5
+	VFMADD231PD Y5, Y0, Y4
+	VMOVUPD     (CX)(SI*1), Y5
+	VMOVUPD     (DX)(SI*1), Y6
+	VFMADD231PD Y6, Y0, Y5
+	VMOVUPD     32(CX)(SI*1), Y6
+	VMOVUPD     32(DX)(SI*1), Y7
+	VFMADD231PD Y7, Y0, Y6
+	VMOVUPD     64(CX)(SI*1), Y7
+	VMOVUPD     64(DX)(SI*1), Y8
+	VFMADD231PD Y8, Y0, Y7
+	VMOVUPD     96(CX)(SI*1), Y8
+	VMOVUPD     96(DX)(SI*1), Y9
+	VFMADD231PD Y9, Y0, Y8
+	VMOVUPD     Y1, (CX)
+	VMOVUPD     Y2, 32(CX)
+	VMOVUPD     Y3, 64(CX)
+	VMOVUPD     Y4, 96(CX)
+	VMOVUPD     Y5, (CX)(SI*1)
+	VMOVUPD     Y6, 32(CX)(SI*1)
+	VMOVUPD     Y7, 64(CX)(SI*1)
+	VMOVUPD     Y8, 96(CX)(SI*1)
+	ADDQ        $+128, CX
+	ADDQ        $+128, DX
+	SUBQ        $+32, BX
+	JGE         loop1
+
+done2:
+	ADDQ $+32, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+16, AX
+	JL   done4
+
+loop3:
 	VMOVUPD     (CX), Y1
 	VMOVUPD     (DX), Y2
 	VFMADD231PD Y2, Y0, Y1
@@ -1982,14 +2314,14 @@ loop1:
 	ADDQ        $+128, CX
 	ADDQ        $+128, DX
 	SUBQ        $+16, AX
-	JGE         loop1
+	JGE         loop3
 
-done2:
+done4:
 	ADDQ $+16, AX
 	SUBQ $+4, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPD     (CX), Y1
 	VMOVUPD     (DX), Y2
 	VFMADD231PD Y2, Y0, Y1
@@ -1997,12 +2329,12 @@ loop3:
 	ADDQ        $+32, CX
 	ADDQ        $+32, DX
 	SUBQ        $+4, AX
-	JGE         loop3
+	JGE         loop5
 
-done4:
+done6:
 	ADDQ        $+4, AX
 	TESTQ       AX, AX
-	JZ          skip5
+	JZ          skip7
 	LEAQ        onesThenZeros<>+0(SB), BX
 	NEGQ        AX
 	VMOVUPD     32(BX)(AX*8), Y1
@@ -2011,7 +2343,7 @@ done4:
 	VFMADD231PD Y3, Y0, Y2
 	VMASKMOVPD  Y2, Y1, (CX)
 
-skip5:
+skip7:
 	MOVQ $0x00000000, s0+64(FP)
 	MOVQ $0x00000000, s1+72(FP)
 	VZEROUPPER
@@ -2356,10 +2688,51 @@ TEXT ·streamReciprocalAVX2F64(SB), NOSPLIT, $0-80
 	MOVQ         $0x3ff0000000000000, BX
 	VMOVQ        BX, X0
 	VBROADCASTSD X0, Y0
-	SUBQ         $+16, AX
+	MOVQ         n+0(FP), BX
+	ANDQ         $-1024, BX
+	SUBQ         BX, AX
+	IMUL3Q       $0x04, BX, SI
+	SUBQ         $+32, BX
 	JL           done2
 
 loop1:
+	VMOVUPD (CX), Y1
+	VDIVPD  Y1, Y0, Y1
+	VMOVUPD 32(CX), Y2
+	VDIVPD  Y2, Y0, Y2
+	VMOVUPD 64(CX), Y3
+	VDIVPD  Y3, Y0, Y3
+	VMOVUPD 96(CX), Y4
+	VDIVPD  Y4, Y0, Y4
+	VMOVUPD (CX)(SI*1), Y5
+	VDIVPD  Y5, Y0, Y5
+	VMOVUPD 32(CX)(SI*1), Y6
+	VDIVPD  Y6, Y0, Y6
+	VMOVUPD 64(CX)(SI*1), Y7
+	VDIVPD  Y7, Y0, Y7
+	VMOVUPD 96(CX)(SI*1), Y8
+	VDIVPD  Y8, Y0, Y8
+	VMOVUPD Y1, (DX)
+	VMOVUPD Y2, 32(DX)
+	VMOVUPD Y3, 64(DX)
+	VMOVUPD Y4, 96(DX)
+	VMOVUPD Y5, (DX)(SI*1)
+	VMOVUPD Y6, 32(DX)(SI*1)
+	VMOVUPD Y7, 64(DX)(SI*1)
+	VMOVUPD Y8, 96(DX)(SI*1)
+	ADDQ    $+128, CX
+	ADDQ    $+128, DX
+	SUBQ    $+32, BX
+	JGE     loop1
+
+done2:
+	ADDQ $+32, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+16, AX
+	JL   done4
+
+loop3:
 	VMOVUPD (CX), Y1
 	VDIVPD  Y1, Y0, Y1
 	VMOVUPD Y1, (DX)
@@ -2375,26 +2748,26 @@ loop1:
 	ADDQ    $+128, CX
 	ADDQ    $+128, DX
 	SUBQ    $+16, AX
-	JGE     loop1
+	JGE     loop3
 
-done2:
+done4:
 	ADDQ $+16, AX
 	SUBQ $+4, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPD (CX), Y1
 	VDIVPD  Y1, Y0, Y1
 	VMOVUPD Y1, (DX)
 	ADDQ    $+32, CX
 	ADDQ    $+32, DX
 	SUBQ    $+4, AX
-	JGE     loop3
+	JGE     loop5
 
-done4:
+done6:
 	ADDQ       $+4, AX
 	TESTQ      AX, AX
-	JZ         skip5
+	JZ         skip7
 	LEAQ       onesThenZeros<>+0(SB), BX
 	NEGQ       AX
 	VMOVUPD    32(BX)(AX*8), Y1
@@ -2402,7 +2775,7 @@ done4:
 	VDIVPD     Y2, Y0, Y0
 	VMASKMOVPD Y0, Y1, (DX)
 
-skip5:
+skip7:
 	MOVQ $0x00000000, s0+64(FP)
 	MOVQ $0x00000000, s1+72(FP)
 	VZEROUPPER
@@ -2486,10 +2859,51 @@ TEXT ·streamDotAVX2F64(SB), NOSPLIT, $0-80
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	SUBQ   $+32, AX
+	MOVQ   n+0(FP), BX
+	ANDQ   $-1024, BX
+	SUBQ   BX, AX
+	IMUL3Q $0x04, BX, SI
+	SUBQ   $+32, BX
 	JL     done2
 
 loop1:
+	VMOVUPD     (CX), Y8
+	VMOVUPD     (DX), Y9
+	VFMADD231PD Y9, Y8, Y0
+	VMOVUPD     32(CX), Y8
+	VMOVUPD     32(DX), Y9
+	VFMADD231PD Y9, Y8, Y1
+	VMOVUPD     64(CX), Y8
+	VMOVUPD     64(DX), Y9
+	VFMADD231PD Y9, Y8, Y2
+	VMOVUPD     96(CX), Y8
+	VMOVUPD     96(DX), Y9
+	VFMADD231PD Y9, Y8, Y3
+	VMOVUPD     (CX)(SI*1), Y8
+	VMOVUPD     (DX)(SI*1), Y9
+	VFMADD231PD Y9, Y8, Y4
+	VMOVUPD     32(CX)(SI*1), Y8
+	VMOVUPD     32(DX)(SI*1), Y9
+	VFMADD231PD Y9, Y8, Y5
+	VMOVUPD     64(CX)(SI*1), Y8
+	VMOVUPD     64(DX)(SI*1), Y9
+	VFMADD231PD Y9, Y8, Y6
+	VMOVUPD     96(CX)(SI*1), Y8
+	VMOVUPD     96(DX)(SI*1), Y9
+	VFMADD231PD Y9, Y8, Y7
+	ADDQ        $+128, CX
+	ADDQ        $+128, DX
+	SUBQ        $+32, BX
+	JGE         loop1
+
+done2:
+	ADDQ $+32, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+32, AX
+	JL   done4
+
+loop3:
 	VMOVUPD     (CX), Y8
 	VMOVUPD     (DX), Y9
 	VFMADD231PD Y9, Y8, Y0
@@ -2517,26 +2931,26 @@ loop1:
 	ADDQ        $+256, CX
 	ADDQ        $+256, DX
 	SUBQ        $+32, AX
-	JGE         loop1
+	JGE         loop3
 
-done2:
+done4:
 	ADDQ $+32, AX
 	SUBQ $+4, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPD     (CX), Y8
 	VMOVUPD     (DX), Y9
 	VFMADD231PD Y9, Y8, Y0
 	ADDQ        $+32, CX
 	ADDQ        $+32, DX
 	SUBQ        $+4, AX
-	JGE         loop3
+	JGE         loop5
 
-done4:
+done6:
 	ADDQ        $+4, AX
 	TESTQ       AX, AX
-	JZ          skip5
+	JZ          skip7
 	LEAQ        onesThenZeros<>+0(SB), BX
 	NEGQ        AX
 	VMOVUPD     32(BX)(AX*8), Y8
@@ -2544,7 +2958,7 @@ done4:
 	VMASKMOVPD  (DX), Y8, Y8
 	VFMADD231PD Y8, Y9, Y0
 
-skip5:
+skip7:
 	VADDPD       Y4, Y0, Y0
 	VADDPD       Y5, Y1, Y1
 	VADDPD       Y6, Y2, Y2
@@ -2669,10 +3083,41 @@ TEXT ·streamSumAVX2F64(SB), NOSPLIT, $0-80
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	SUBQ   $+32, AX
+	MOVQ   n+0(FP), DX
+	ANDQ   $-1024, DX
+	SUBQ   DX, AX
+	IMUL3Q $0x04, DX, BX
+	SUBQ   $+32, DX
 	JL     done2
 
 loop1:
+	VMOVUPD (CX), Y8
+	VADDPD  Y8, Y0, Y0
+	VMOVUPD 32(CX), Y8
+	VADDPD  Y8, Y1, Y1
+	VMOVUPD 64(CX), Y8
+	VADDPD  Y8, Y2, Y2
+	VMOVUPD 96(CX), Y8
+	VADDPD  Y8, Y3, Y3
+	VMOVUPD (CX)(BX*1), Y8
+	VADDPD  Y8, Y4, Y4
+	VMOVUPD 32(CX)(BX*1), Y8
+	VADDPD  Y8, Y5, Y5
+	VMOVUPD 64(CX)(BX*1), Y8
+	VADDPD  Y8, Y6, Y6
+	VMOVUPD 96(CX)(BX*1), Y8
+	VADDPD  Y8, Y7, Y7
+	ADDQ    $+128, CX
+	SUBQ    $+32, DX
+	JGE     loop1
+
+done2:
+	ADDQ $+32, DX
+	ADDQ BX, CX
+	SUBQ $+32, AX
+	JL   done4
+
+loop3:
 	VMOVUPD (CX), Y8
 	VADDPD  Y8, Y0, Y0
 	VMOVUPD 32(CX), Y8
@@ -2691,31 +3136,31 @@ loop1:
 	VADDPD  Y8, Y7, Y7
 	ADDQ    $+256, CX
 	SUBQ    $+32, AX
-	JGE     loop1
+	JGE     loop3
 
-done2:
+done4:
 	ADDQ $+32, AX
 	SUBQ $+4, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPD (CX), Y8
 	VADDPD  Y8, Y0, Y0
 	ADDQ    $+32, CX
 	SUBQ    $+4, AX
-	JGE     loop3
+	JGE     loop5
 
-done4:
+done6:
 	ADDQ       $+4, AX
 	TESTQ      AX, AX
-	JZ         skip5
+	JZ         skip7
 	LEAQ       onesThenZeros<>+0(SB), DX
 	NEGQ       AX
 	VMOVUPD    32(DX)(AX*8), Y8
 	VMASKMOVPD (CX), Y8, Y8
 	VADDPD     Y8, Y0, Y0
 
-skip5:
+skip7:
 	VADDPD       Y4, Y0, Y0
 	VADDPD       Y5, Y1, Y1
 	VADDPD       Y6, Y2, Y2
@@ -2746,10 +3191,49 @@ TEXT ·streamSumSquaresAVX2F64(SB), NOSPLIT, $0-80
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
 	VXORPS       Y8, Y8, Y8
-	SUBQ         $+32, AX
+	MOVQ         n+0(FP), DX
+	ANDQ         $-1024, DX
+	SUBQ         DX, AX
+	IMUL3Q       $0x04, DX, BX
+	SUBQ         $+32, DX
 	JL           done2
 
 loop1:
+	VMOVUPD     (CX), Y9
+	VMULPD      Y9, Y0, Y9
+	VFMADD231PD Y9, Y9, Y1
+	VMOVUPD     32(CX), Y9
+	VMULPD      Y9, Y0, Y9
+	VFMADD231PD Y9, Y9, Y2
+	VMOVUPD     64(CX), Y9
+	VMULPD      Y9, Y0, Y9
+	VFMADD231PD Y9, Y9, Y3
+	VMOVUPD     96(CX), Y9
+	VMULPD      Y9, Y0, Y9
+	VFMADD231PD Y9, Y9, Y4
+	VMOVUPD     (CX)(BX*1), Y9
+	VMULPD      Y9, Y0, Y9
+	VFMADD231PD Y9, Y9, Y5
+	VMOVUPD     32(CX)(BX*1), Y9
+	VMULPD      Y9, Y0, Y9
+	VFMADD231PD Y9, Y9, Y6
+	VMOVUPD     64(CX)(BX*1), Y9
+	VMULPD      Y9, Y0, Y9
+	VFMADD231PD Y9, Y9, Y7
+	VMOVUPD     96(CX)(BX*1), Y9
+	VMULPD      Y9, Y0, Y9
+	VFMADD231PD Y9, Y9, Y8
+	ADDQ        $+128, CX
+	SUBQ        $+32, DX
+	JGE         loop1
+
+done2:
+	ADDQ $+32, DX
+	ADDQ BX, CX
+	SUBQ $+32, AX
+	JL   done4
+
+loop3:
 	VMOVUPD     (CX), Y9
 	VMULPD      Y9, Y0, Y9
 	VFMADD231PD Y9, Y9, Y1
@@ -2776,25 +3260,25 @@ loop1:
 	VFMADD231PD Y9, Y9, Y8
 	ADDQ        $+256, CX
 	SUBQ        $+32, AX
-	JGE         loop1
+	JGE         loop3
 
-done2:
+done4:
 	ADDQ $+32, AX
 	SUBQ $+4, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPD     (CX), Y9
 	VMULPD      Y9, Y0, Y9
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        $+32, CX
 	SUBQ        $+4, AX
-	JGE         loop3
+	JGE         loop5
 
-done4:
+done6:
 	ADDQ        $+4, AX
 	TESTQ       AX, AX
-	JZ          skip5
+	JZ          skip7
 	LEAQ        onesThenZeros<>+0(SB), DX
 	NEGQ        AX
 	VMOVUPD     32(DX)(AX*8), Y9
@@ -2802,7 +3286,7 @@ done4:
 	VMULPD      Y9, Y0, Y0
 	VFMADD231PD Y0, Y0, Y1
 
-skip5:
+skip7:
 	VADDPD       Y5, Y1, Y1
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
@@ -4029,10 +4513,51 @@ TEXT ·streamScaleAVX512F32(SB), NOSPLIT, $0-64
 	MOVQ         b+16(FP), CX
 	MOVQ         a+8(FP), DX
 	VBROADCASTSS alpha+40(FP), Z0
-	SUBQ         $+64, AX
+	MOVQ         n+0(FP), BX
+	ANDQ         $-2048, BX
+	SUBQ         BX, AX
+	IMUL3Q       $0x02, BX, SI
+	SUBQ         $+128, BX
 	JL           done2
 
 loop1:
+	VMOVUPS (CX), Z1
+	VMULPS  Z1, Z0, Z1
+	VMOVUPS 64(CX), Z2
+	VMULPS  Z2, Z0, Z2
+	VMOVUPS 128(CX), Z3
+	VMULPS  Z3, Z0, Z3
+	VMOVUPS 192(CX), Z4
+	VMULPS  Z4, Z0, Z4
+	VMOVUPS (CX)(SI*1), Z5
+	VMULPS  Z5, Z0, Z5
+	VMOVUPS 64(CX)(SI*1), Z6
+	VMULPS  Z6, Z0, Z6
+	VMOVUPS 128(CX)(SI*1), Z7
+	VMULPS  Z7, Z0, Z7
+	VMOVUPS 192(CX)(SI*1), Z8
+	VMULPS  Z8, Z0, Z8
+	VMOVUPS Z1, (DX)
+	VMOVUPS Z2, 64(DX)
+	VMOVUPS Z3, 128(DX)
+	VMOVUPS Z4, 192(DX)
+	VMOVUPS Z5, (DX)(SI*1)
+	VMOVUPS Z6, 64(DX)(SI*1)
+	VMOVUPS Z7, 128(DX)(SI*1)
+	VMOVUPS Z8, 192(DX)(SI*1)
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	SUBQ    $+128, BX
+	JGE     loop1
+
+done2:
+	ADDQ $+128, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+64, AX
+	JL   done4
+
+loop3:
 	VMOVUPS (CX), Z1
 	VMULPS  Z1, Z0, Z1
 	VMOVUPS Z1, (DX)
@@ -4048,26 +4573,26 @@ loop1:
 	ADDQ    $+256, CX
 	ADDQ    $+256, DX
 	SUBQ    $+64, AX
-	JGE     loop1
+	JGE     loop3
 
-done2:
+done4:
 	ADDQ $+64, AX
 	SUBQ $+16, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPS (CX), Z1
 	VMULPS  Z1, Z0, Z1
 	VMOVUPS Z1, (DX)
 	ADDQ    $+64, CX
 	ADDQ    $+64, DX
 	SUBQ    $+16, AX
-	JGE     loop3
+	JGE     loop5
 
-done4:
+done6:
 	ADDQ      $+16, AX
 	TESTQ     AX, AX
-	JZ        skip5
+	JZ        skip7
 	MOVQ      $-1, BX
 	BZHIQ     AX, BX, BX
 	KMOVW     BX, K1
@@ -4075,7 +4600,7 @@ done4:
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (DX)
 
-skip5:
+skip7:
 	MOVL $0x00000000, s0+56(FP)
 	MOVL $0x00000000, s1+60(FP)
 	VZEROUPPER
@@ -4088,10 +4613,59 @@ TEXT ·streamAxpyAVX512F32(SB), NOSPLIT, $0-64
 	MOVQ         a+8(FP), CX
 	MOVQ         b+16(FP), DX
 	VBROADCASTSS alpha+40(FP), Z0
-	SUBQ         $+64, AX
+	MOVQ         n+0(FP), BX
+	ANDQ         $-2048, BX
+	SUBQ         BX, AX
+	IMUL3Q       $0x02, BX, SI
+	SUBQ         $+128, BX
 	JL           done2
 
 loop1:
+	VMOVUPS     (CX), Z1
+	VMOVUPS     (DX), Z2
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     64(CX), Z2
+	VMOVUPS     64(DX), Z3
+	VFMADD231PS Z3, Z0, Z2
+	VMOVUPS     128(CX), Z3
+	VMOVUPS     128(DX), Z4
+	VFMADD231PS Z4, Z0, Z3
+	VMOVUPS     192(CX), Z4
+	VMOVUPS     192(DX), Z5
+	VFMADD231PS Z5, Z0, Z4
+	VMOVUPS     (CX)(SI*1), Z5
+	VMOVUPS     (DX)(SI*1), Z6
+	VFMADD231PS Z6, Z0, Z5
+	VMOVUPS     64(CX)(SI*1), Z6
+	VMOVUPS     64(DX)(SI*1), Z7
+	VFMADD231PS Z7, Z0, Z6
+	VMOVUPS     128(CX)(SI*1), Z7
+	VMOVUPS     128(DX)(SI*1), Z8
+	VFMADD231PS Z8, Z0, Z7
+	VMOVUPS     192(CX)(SI*1), Z8
+	VMOVUPS     192(DX)(SI*1), Z9
+	VFMADD231PS Z9, Z0, Z8
+	VMOVUPS     Z1, (CX)
+	VMOVUPS     Z2, 64(CX)
+	VMOVUPS     Z3, 128(CX)
+	VMOVUPS     Z4, 192(CX)
+	VMOVUPS     Z5, (CX)(SI*1)
+	VMOVUPS     Z6, 64(CX)(SI*1)
+	VMOVUPS     Z7, 128(CX)(SI*1)
+	VMOVUPS     Z8, 192(CX)(SI*1)
+	ADDQ        $+256, CX
+	ADDQ        $+256, DX
+	SUBQ        $+128, BX
+	JGE         loop1
+
+done2:
+	ADDQ $+128, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+64, AX
+	JL   done4
+
+loop3:
 	VMOVUPS     (CX), Z1
 	VMOVUPS     (DX), Z2
 	VFMADD231PS Z2, Z0, Z1
@@ -4111,14 +4685,14 @@ loop1:
 	ADDQ        $+256, CX
 	ADDQ        $+256, DX
 	SUBQ        $+64, AX
-	JGE         loop1
+	JGE         loop3
 
-done2:
+done4:
 	ADDQ $+64, AX
 	SUBQ $+16, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPS     (CX), Z1
 	VMOVUPS     (DX), Z2
 	VFMADD231PS Z2, Z0, Z1
@@ -4126,12 +4700,12 @@ loop3:
 	ADDQ        $+64, CX
 	ADDQ        $+64, DX
 	SUBQ        $+16, AX
-	JGE         loop3
+	JGE         loop5
 
-done4:
+done6:
 	ADDQ        $+16, AX
 	TESTQ       AX, AX
-	JZ          skip5
+	JZ          skip7
 	MOVQ        $-1, BX
 	BZHIQ       AX, BX, BX
 	KMOVW       BX, K1
@@ -4140,7 +4714,7 @@ done4:
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, K1, (CX)
 
-skip5:
+skip7:
 	MOVL $0x00000000, s0+56(FP)
 	MOVL $0x00000000, s1+60(FP)
 	VZEROUPPER
@@ -4485,10 +5059,51 @@ TEXT ·streamReciprocalAVX512F32(SB), NOSPLIT, $0-64
 	MOVQ         $0x000000003f800000, BX
 	VMOVQ        BX, X0
 	VBROADCASTSS X0, Z0
-	SUBQ         $+64, AX
+	MOVQ         n+0(FP), BX
+	ANDQ         $-2048, BX
+	SUBQ         BX, AX
+	IMUL3Q       $0x02, BX, SI
+	SUBQ         $+128, BX
 	JL           done2
 
 loop1:
+	VMOVUPS (CX), Z1
+	VDIVPS  Z1, Z0, Z1
+	VMOVUPS 64(CX), Z2
+	VDIVPS  Z2, Z0, Z2
+	VMOVUPS 128(CX), Z3
+	VDIVPS  Z3, Z0, Z3
+	VMOVUPS 192(CX), Z4
+	VDIVPS  Z4, Z0, Z4
+	VMOVUPS (CX)(SI*1), Z5
+	VDIVPS  Z5, Z0, Z5
+	VMOVUPS 64(CX)(SI*1), Z6
+	VDIVPS  Z6, Z0, Z6
+	VMOVUPS 128(CX)(SI*1), Z7
+	VDIVPS  Z7, Z0, Z7
+	VMOVUPS 192(CX)(SI*1), Z8
+	VDIVPS  Z8, Z0, Z8
+	VMOVUPS Z1, (DX)
+	VMOVUPS Z2, 64(DX)
+	VMOVUPS Z3, 128(DX)
+	VMOVUPS Z4, 192(DX)
+	VMOVUPS Z5, (DX)(SI*1)
+	VMOVUPS Z6, 64(DX)(SI*1)
+	VMOVUPS Z7, 128(DX)(SI*1)
+	VMOVUPS Z8, 192(DX)(SI*1)
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	SUBQ    $+128, BX
+	JGE     loop1
+
+done2:
+	ADDQ $+128, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+64, AX
+	JL   done4
+
+loop3:
 	VMOVUPS (CX), Z1
 	VDIVPS  Z1, Z0, Z1
 	VMOVUPS Z1, (DX)
@@ -4504,26 +5119,26 @@ loop1:
 	ADDQ    $+256, CX
 	ADDQ    $+256, DX
 	SUBQ    $+64, AX
-	JGE     loop1
+	JGE     loop3
 
-done2:
+done4:
 	ADDQ $+64, AX
 	SUBQ $+16, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPS (CX), Z1
 	VDIVPS  Z1, Z0, Z1
 	VMOVUPS Z1, (DX)
 	ADDQ    $+64, CX
 	ADDQ    $+64, DX
 	SUBQ    $+16, AX
-	JGE     loop3
+	JGE     loop5
 
-done4:
+done6:
 	ADDQ      $+16, AX
 	TESTQ     AX, AX
-	JZ        skip5
+	JZ        skip7
 	MOVQ      $-1, BX
 	BZHIQ     AX, BX, BX
 	KMOVW     BX, K1
@@ -4531,7 +5146,7 @@ done4:
 	VDIVPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (DX)
 
-skip5:
+skip7:
 	MOVL $0x00000000, s0+56(FP)
 	MOVL $0x00000000, s1+60(FP)
 	VZEROUPPER
@@ -4615,10 +5230,51 @@ TEXT ·streamDotAVX512F32(SB), NOSPLIT, $0-64
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
-	SUBQ   $+128, AX
+	MOVQ   n+0(FP), BX
+	ANDQ   $-2048, BX
+	SUBQ   BX, AX
+	IMUL3Q $0x02, BX, SI
+	SUBQ   $+128, BX
 	JL     done2
 
 loop1:
+	VMOVUPS     (CX), Z8
+	VMOVUPS     (DX), Z9
+	VFMADD231PS Z9, Z8, Z0
+	VMOVUPS     64(CX), Z8
+	VMOVUPS     64(DX), Z9
+	VFMADD231PS Z9, Z8, Z1
+	VMOVUPS     128(CX), Z8
+	VMOVUPS     128(DX), Z9
+	VFMADD231PS Z9, Z8, Z2
+	VMOVUPS     192(CX), Z8
+	VMOVUPS     192(DX), Z9
+	VFMADD231PS Z9, Z8, Z3
+	VMOVUPS     (CX)(SI*1), Z8
+	VMOVUPS     (DX)(SI*1), Z9
+	VFMADD231PS Z9, Z8, Z4
+	VMOVUPS     64(CX)(SI*1), Z8
+	VMOVUPS     64(DX)(SI*1), Z9
+	VFMADD231PS Z9, Z8, Z5
+	VMOVUPS     128(CX)(SI*1), Z8
+	VMOVUPS     128(DX)(SI*1), Z9
+	VFMADD231PS Z9, Z8, Z6
+	VMOVUPS     192(CX)(SI*1), Z8
+	VMOVUPS     192(DX)(SI*1), Z9
+	VFMADD231PS Z9, Z8, Z7
+	ADDQ        $+256, CX
+	ADDQ        $+256, DX
+	SUBQ        $+128, BX
+	JGE         loop1
+
+done2:
+	ADDQ $+128, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+128, AX
+	JL   done4
+
+loop3:
 	VMOVUPS     (CX), Z8
 	VMOVUPS     (DX), Z9
 	VFMADD231PS Z9, Z8, Z0
@@ -4646,26 +5302,26 @@ loop1:
 	ADDQ        $+512, CX
 	ADDQ        $+512, DX
 	SUBQ        $+128, AX
-	JGE         loop1
+	JGE         loop3
 
-done2:
+done4:
 	ADDQ $+128, AX
 	SUBQ $+16, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPS     (CX), Z8
 	VMOVUPS     (DX), Z9
 	VFMADD231PS Z9, Z8, Z0
 	ADDQ        $+64, CX
 	ADDQ        $+64, DX
 	SUBQ        $+16, AX
-	JGE         loop3
+	JGE         loop5
 
-done4:
+done6:
 	ADDQ        $+16, AX
 	TESTQ       AX, AX
-	JZ          skip5
+	JZ          skip7
 	MOVQ        $-1, BX
 	BZHIQ       AX, BX, BX
 	KMOVW       BX, K1
@@ -4673,7 +5329,7 @@ done4:
 	VMOVUPS.Z   (DX), K1, Z9
 	VFMADD231PS Z9, Z8, Z0
 
-skip5:
+skip7:
 	VADDPS        Z4, Z0, Z0
 	VADDPS        Z5, Z1, Z1
 	VADDPS        Z6, Z2, Z2
@@ -4810,10 +5466,41 @@ TEXT ·streamSumAVX512F32(SB), NOSPLIT, $0-64
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
-	SUBQ   $+128, AX
+	MOVQ   n+0(FP), DX
+	ANDQ   $-2048, DX
+	SUBQ   DX, AX
+	IMUL3Q $0x02, DX, BX
+	SUBQ   $+128, DX
 	JL     done2
 
 loop1:
+	VMOVUPS (CX), Z8
+	VADDPS  Z8, Z0, Z0
+	VMOVUPS 64(CX), Z8
+	VADDPS  Z8, Z1, Z1
+	VMOVUPS 128(CX), Z8
+	VADDPS  Z8, Z2, Z2
+	VMOVUPS 192(CX), Z8
+	VADDPS  Z8, Z3, Z3
+	VMOVUPS (CX)(BX*1), Z8
+	VADDPS  Z8, Z4, Z4
+	VMOVUPS 64(CX)(BX*1), Z8
+	VADDPS  Z8, Z5, Z5
+	VMOVUPS 128(CX)(BX*1), Z8
+	VADDPS  Z8, Z6, Z6
+	VMOVUPS 192(CX)(BX*1), Z8
+	VADDPS  Z8, Z7, Z7
+	ADDQ    $+256, CX
+	SUBQ    $+128, DX
+	JGE     loop1
+
+done2:
+	ADDQ $+128, DX
+	ADDQ BX, CX
+	SUBQ $+128, AX
+	JL   done4
+
+loop3:
 	VMOVUPS (CX), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS 64(CX), Z8
@@ -4832,31 +5519,31 @@ loop1:
 	VADDPS  Z8, Z7, Z7
 	ADDQ    $+512, CX
 	SUBQ    $+128, AX
-	JGE     loop1
+	JGE     loop3
 
-done2:
+done4:
 	ADDQ $+128, AX
 	SUBQ $+16, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPS (CX), Z8
 	VADDPS  Z8, Z0, Z0
 	ADDQ    $+64, CX
 	SUBQ    $+16, AX
-	JGE     loop3
+	JGE     loop5
 
-done4:
+done6:
 	ADDQ      $+16, AX
 	TESTQ     AX, AX
-	JZ        skip5
+	JZ        skip7
 	MOVQ      $-1, DX
 	BZHIQ     AX, DX, DX
 	KMOVW     DX, K1
 	VMOVUPS.Z (CX), K1, Z8
 	VADDPS    Z8, Z0, Z0
 
-skip5:
+skip7:
 	VADDPS        Z4, Z0, Z0
 	VADDPS        Z5, Z1, Z1
 	VADDPS        Z6, Z2, Z2
@@ -4891,10 +5578,49 @@ TEXT ·streamSumSquaresAVX512F32(SB), NOSPLIT, $0-64
 	VXORPS       Z6, Z6, Z6
 	VXORPS       Z7, Z7, Z7
 	VXORPS       Z8, Z8, Z8
-	SUBQ         $+128, AX
+	MOVQ         n+0(FP), DX
+	ANDQ         $-2048, DX
+	SUBQ         DX, AX
+	IMUL3Q       $0x02, DX, BX
+	SUBQ         $+128, DX
 	JL           done2
 
 loop1:
+	VMOVUPS     (CX), Z9
+	VMULPS      Z9, Z0, Z9
+	VFMADD231PS Z9, Z9, Z1
+	VMOVUPS     64(CX), Z9
+	VMULPS      Z9, Z0, Z9
+	VFMADD231PS Z9, Z9, Z2
+	VMOVUPS     128(CX), Z9
+	VMULPS      Z9, Z0, Z9
+	VFMADD231PS Z9, Z9, Z3
+	VMOVUPS     192(CX), Z9
+	VMULPS      Z9, Z0, Z9
+	VFMADD231PS Z9, Z9, Z4
+	VMOVUPS     (CX)(BX*1), Z9
+	VMULPS      Z9, Z0, Z9
+	VFMADD231PS Z9, Z9, Z5
+	VMOVUPS     64(CX)(BX*1), Z9
+	VMULPS      Z9, Z0, Z9
+	VFMADD231PS Z9, Z9, Z6
+	VMOVUPS     128(CX)(BX*1), Z9
+	VMULPS      Z9, Z0, Z9
+	VFMADD231PS Z9, Z9, Z7
+	VMOVUPS     192(CX)(BX*1), Z9
+	VMULPS      Z9, Z0, Z9
+	VFMADD231PS Z9, Z9, Z8
+	ADDQ        $+256, CX
+	SUBQ        $+128, DX
+	JGE         loop1
+
+done2:
+	ADDQ $+128, DX
+	ADDQ BX, CX
+	SUBQ $+128, AX
+	JL   done4
+
+loop3:
 	VMOVUPS     (CX), Z9
 	VMULPS      Z9, Z0, Z9
 	VFMADD231PS Z9, Z9, Z1
@@ -4921,25 +5647,25 @@ loop1:
 	VFMADD231PS Z9, Z9, Z8
 	ADDQ        $+512, CX
 	SUBQ        $+128, AX
-	JGE         loop1
+	JGE         loop3
 
-done2:
+done4:
 	ADDQ $+128, AX
 	SUBQ $+16, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPS     (CX), Z9
 	VMULPS      Z9, Z0, Z9
 	VFMADD231PS Z9, Z9, Z1
 	ADDQ        $+64, CX
 	SUBQ        $+16, AX
-	JGE         loop3
+	JGE         loop5
 
-done4:
+done6:
 	ADDQ        $+16, AX
 	TESTQ       AX, AX
-	JZ          skip5
+	JZ          skip7
 	MOVQ        $-1, DX
 	BZHIQ       AX, DX, DX
 	KMOVW       DX, K1
@@ -4947,7 +5673,7 @@ done4:
 	VMULPS      Z9, Z0, Z0
 	VFMADD231PS Z0, Z0, Z1
 
-skip5:
+skip7:
 	VADDPS        Z5, Z1, Z1
 	VADDPS        Z6, Z2, Z2
 	VADDPS        Z7, Z3, Z3
@@ -5776,10 +6502,51 @@ TEXT ·streamScaleAVX512F64(SB), NOSPLIT, $0-80
 	MOVQ         b+16(FP), CX
 	MOVQ         a+8(FP), DX
 	VBROADCASTSD alpha+40(FP), Z0
-	SUBQ         $+32, AX
+	MOVQ         n+0(FP), BX
+	ANDQ         $-1024, BX
+	SUBQ         BX, AX
+	IMUL3Q       $0x04, BX, SI
+	SUBQ         $+64, BX
 	JL           done2
 
 loop1:
+	VMOVUPD (CX), Z1
+	VMULPD  Z1, Z0, Z1
+	VMOVUPD 64(CX), Z2
+	VMULPD  Z2, Z0, Z2
+	VMOVUPD 128(CX), Z3
+	VMULPD  Z3, Z0, Z3
+	VMOVUPD 192(CX), Z4
+	VMULPD  Z4, Z0, Z4
+	VMOVUPD (CX)(SI*1), Z5
+	VMULPD  Z5, Z0, Z5
+	VMOVUPD 64(CX)(SI*1), Z6
+	VMULPD  Z6, Z0, Z6
+	VMOVUPD 128(CX)(SI*1), Z7
+	VMULPD  Z7, Z0, Z7
+	VMOVUPD 192(CX)(SI*1), Z8
+	VMULPD  Z8, Z0, Z8
+	VMOVUPD Z1, (DX)
+	VMOVUPD Z2, 64(DX)
+	VMOVUPD Z3, 128(DX)
+	VMOVUPD Z4, 192(DX)
+	VMOVUPD Z5, (DX)(SI*1)
+	VMOVUPD Z6, 64(DX)(SI*1)
+	VMOVUPD Z7, 128(DX)(SI*1)
+	VMOVUPD Z8, 192(DX)(SI*1)
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	SUBQ    $+64, BX
+	JGE     loop1
+
+done2:
+	ADDQ $+64, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+32, AX
+	JL   done4
+
+loop3:
 	VMOVUPD (CX), Z1
 	VMULPD  Z1, Z0, Z1
 	VMOVUPD Z1, (DX)
@@ -5795,26 +6562,26 @@ loop1:
 	ADDQ    $+256, CX
 	ADDQ    $+256, DX
 	SUBQ    $+32, AX
-	JGE     loop1
+	JGE     loop3
 
-done2:
+done4:
 	ADDQ $+32, AX
 	SUBQ $+8, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPD (CX), Z1
 	VMULPD  Z1, Z0, Z1
 	VMOVUPD Z1, (DX)
 	ADDQ    $+64, CX
 	ADDQ    $+64, DX
 	SUBQ    $+8, AX
-	JGE     loop3
+	JGE     loop5
 
-done4:
+done6:
 	ADDQ      $+8, AX
 	TESTQ     AX, AX
-	JZ        skip5
+	JZ        skip7
 	MOVQ      $-1, BX
 	BZHIQ     AX, BX, BX
 	KMOVW     BX, K1
@@ -5822,7 +6589,7 @@ done4:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (DX)
 
-skip5:
+skip7:
 	MOVQ $0x00000000, s0+64(FP)
 	MOVQ $0x00000000, s1+72(FP)
 	VZEROUPPER
@@ -5835,10 +6602,59 @@ TEXT ·streamAxpyAVX512F64(SB), NOSPLIT, $0-80
 	MOVQ         a+8(FP), CX
 	MOVQ         b+16(FP), DX
 	VBROADCASTSD alpha+40(FP), Z0
-	SUBQ         $+32, AX
+	MOVQ         n+0(FP), BX
+	ANDQ         $-1024, BX
+	SUBQ         BX, AX
+	IMUL3Q       $0x04, BX, SI
+	SUBQ         $+64, BX
 	JL           done2
 
 loop1:
+	VMOVUPD     (CX), Z1
+	VMOVUPD     (DX), Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPD     64(CX), Z2
+	VMOVUPD     64(DX), Z3
+	VFMADD231PD Z3, Z0, Z2
+	VMOVUPD     128(CX), Z3
+	VMOVUPD     128(DX), Z4
+	VFMADD231PD Z4, Z0, Z3
+	VMOVUPD     192(CX), Z4
+	VMOVUPD     192(DX), Z5
+	VFMADD231PD Z5, Z0, Z4
+	VMOVUPD     (CX)(SI*1), Z5
+	VMOVUPD     (DX)(SI*1), Z6
+	VFMADD231PD Z6, Z0, Z5
+	VMOVUPD     64(CX)(SI*1), Z6
+	VMOVUPD     64(DX)(SI*1), Z7
+	VFMADD231PD Z7, Z0, Z6
+	VMOVUPD     128(CX)(SI*1), Z7
+	VMOVUPD     128(DX)(SI*1), Z8
+	VFMADD231PD Z8, Z0, Z7
+	VMOVUPD     192(CX)(SI*1), Z8
+	VMOVUPD     192(DX)(SI*1), Z9
+	VFMADD231PD Z9, Z0, Z8
+	VMOVUPD     Z1, (CX)
+	VMOVUPD     Z2, 64(CX)
+	VMOVUPD     Z3, 128(CX)
+	VMOVUPD     Z4, 192(CX)
+	VMOVUPD     Z5, (CX)(SI*1)
+	VMOVUPD     Z6, 64(CX)(SI*1)
+	VMOVUPD     Z7, 128(CX)(SI*1)
+	VMOVUPD     Z8, 192(CX)(SI*1)
+	ADDQ        $+256, CX
+	ADDQ        $+256, DX
+	SUBQ        $+64, BX
+	JGE         loop1
+
+done2:
+	ADDQ $+64, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+32, AX
+	JL   done4
+
+loop3:
 	VMOVUPD     (CX), Z1
 	VMOVUPD     (DX), Z2
 	VFMADD231PD Z2, Z0, Z1
@@ -5858,14 +6674,14 @@ loop1:
 	ADDQ        $+256, CX
 	ADDQ        $+256, DX
 	SUBQ        $+32, AX
-	JGE         loop1
+	JGE         loop3
 
-done2:
+done4:
 	ADDQ $+32, AX
 	SUBQ $+8, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPD     (CX), Z1
 	VMOVUPD     (DX), Z2
 	VFMADD231PD Z2, Z0, Z1
@@ -5873,12 +6689,12 @@ loop3:
 	ADDQ        $+64, CX
 	ADDQ        $+64, DX
 	SUBQ        $+8, AX
-	JGE         loop3
+	JGE         loop5
 
-done4:
+done6:
 	ADDQ        $+8, AX
 	TESTQ       AX, AX
-	JZ          skip5
+	JZ          skip7
 	MOVQ        $-1, BX
 	BZHIQ       AX, BX, BX
 	KMOVW       BX, K1
@@ -5887,7 +6703,7 @@ done4:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (CX)
 
-skip5:
+skip7:
 	MOVQ $0x00000000, s0+64(FP)
 	MOVQ $0x00000000, s1+72(FP)
 	VZEROUPPER
@@ -6232,10 +7048,51 @@ TEXT ·streamReciprocalAVX512F64(SB), NOSPLIT, $0-80
 	MOVQ         $0x3ff0000000000000, BX
 	VMOVQ        BX, X0
 	VBROADCASTSD X0, Z0
-	SUBQ         $+32, AX
+	MOVQ         n+0(FP), BX
+	ANDQ         $-1024, BX
+	SUBQ         BX, AX
+	IMUL3Q       $0x04, BX, SI
+	SUBQ         $+64, BX
 	JL           done2
 
 loop1:
+	VMOVUPD (CX), Z1
+	VDIVPD  Z1, Z0, Z1
+	VMOVUPD 64(CX), Z2
+	VDIVPD  Z2, Z0, Z2
+	VMOVUPD 128(CX), Z3
+	VDIVPD  Z3, Z0, Z3
+	VMOVUPD 192(CX), Z4
+	VDIVPD  Z4, Z0, Z4
+	VMOVUPD (CX)(SI*1), Z5
+	VDIVPD  Z5, Z0, Z5
+	VMOVUPD 64(CX)(SI*1), Z6
+	VDIVPD  Z6, Z0, Z6
+	VMOVUPD 128(CX)(SI*1), Z7
+	VDIVPD  Z7, Z0, Z7
+	VMOVUPD 192(CX)(SI*1), Z8
+	VDIVPD  Z8, Z0, Z8
+	VMOVUPD Z1, (DX)
+	VMOVUPD Z2, 64(DX)
+	VMOVUPD Z3, 128(DX)
+	VMOVUPD Z4, 192(DX)
+	VMOVUPD Z5, (DX)(SI*1)
+	VMOVUPD Z6, 64(DX)(SI*1)
+	VMOVUPD Z7, 128(DX)(SI*1)
+	VMOVUPD Z8, 192(DX)(SI*1)
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	SUBQ    $+64, BX
+	JGE     loop1
+
+done2:
+	ADDQ $+64, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+32, AX
+	JL   done4
+
+loop3:
 	VMOVUPD (CX), Z1
 	VDIVPD  Z1, Z0, Z1
 	VMOVUPD Z1, (DX)
@@ -6251,26 +7108,26 @@ loop1:
 	ADDQ    $+256, CX
 	ADDQ    $+256, DX
 	SUBQ    $+32, AX
-	JGE     loop1
+	JGE     loop3
 
-done2:
+done4:
 	ADDQ $+32, AX
 	SUBQ $+8, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPD (CX), Z1
 	VDIVPD  Z1, Z0, Z1
 	VMOVUPD Z1, (DX)
 	ADDQ    $+64, CX
 	ADDQ    $+64, DX
 	SUBQ    $+8, AX
-	JGE     loop3
+	JGE     loop5
 
-done4:
+done6:
 	ADDQ      $+8, AX
 	TESTQ     AX, AX
-	JZ        skip5
+	JZ        skip7
 	MOVQ      $-1, BX
 	BZHIQ     AX, BX, BX
 	KMOVW     BX, K1
@@ -6278,7 +7135,7 @@ done4:
 	VDIVPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (DX)
 
-skip5:
+skip7:
 	MOVQ $0x00000000, s0+64(FP)
 	MOVQ $0x00000000, s1+72(FP)
 	VZEROUPPER
@@ -6362,10 +7219,51 @@ TEXT ·streamDotAVX512F64(SB), NOSPLIT, $0-80
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
-	SUBQ   $+64, AX
+	MOVQ   n+0(FP), BX
+	ANDQ   $-1024, BX
+	SUBQ   BX, AX
+	IMUL3Q $0x04, BX, SI
+	SUBQ   $+64, BX
 	JL     done2
 
 loop1:
+	VMOVUPD     (CX), Z8
+	VMOVUPD     (DX), Z9
+	VFMADD231PD Z9, Z8, Z0
+	VMOVUPD     64(CX), Z8
+	VMOVUPD     64(DX), Z9
+	VFMADD231PD Z9, Z8, Z1
+	VMOVUPD     128(CX), Z8
+	VMOVUPD     128(DX), Z9
+	VFMADD231PD Z9, Z8, Z2
+	VMOVUPD     192(CX), Z8
+	VMOVUPD     192(DX), Z9
+	VFMADD231PD Z9, Z8, Z3
+	VMOVUPD     (CX)(SI*1), Z8
+	VMOVUPD     (DX)(SI*1), Z9
+	VFMADD231PD Z9, Z8, Z4
+	VMOVUPD     64(CX)(SI*1), Z8
+	VMOVUPD     64(DX)(SI*1), Z9
+	VFMADD231PD Z9, Z8, Z5
+	VMOVUPD     128(CX)(SI*1), Z8
+	VMOVUPD     128(DX)(SI*1), Z9
+	VFMADD231PD Z9, Z8, Z6
+	VMOVUPD     192(CX)(SI*1), Z8
+	VMOVUPD     192(DX)(SI*1), Z9
+	VFMADD231PD Z9, Z8, Z7
+	ADDQ        $+256, CX
+	ADDQ        $+256, DX
+	SUBQ        $+64, BX
+	JGE         loop1
+
+done2:
+	ADDQ $+64, BX
+	ADDQ SI, CX
+	ADDQ SI, DX
+	SUBQ $+64, AX
+	JL   done4
+
+loop3:
 	VMOVUPD     (CX), Z8
 	VMOVUPD     (DX), Z9
 	VFMADD231PD Z9, Z8, Z0
@@ -6393,26 +7291,26 @@ loop1:
 	ADDQ        $+512, CX
 	ADDQ        $+512, DX
 	SUBQ        $+64, AX
-	JGE         loop1
+	JGE         loop3
 
-done2:
+done4:
 	ADDQ $+64, AX
 	SUBQ $+8, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPD     (CX), Z8
 	VMOVUPD     (DX), Z9
 	VFMADD231PD Z9, Z8, Z0
 	ADDQ        $+64, CX
 	ADDQ        $+64, DX
 	SUBQ        $+8, AX
-	JGE         loop3
+	JGE         loop5
 
-done4:
+done6:
 	ADDQ        $+8, AX
 	TESTQ       AX, AX
-	JZ          skip5
+	JZ          skip7
 	MOVQ        $-1, BX
 	BZHIQ       AX, BX, BX
 	KMOVW       BX, K1
@@ -6420,7 +7318,7 @@ done4:
 	VMOVUPD.Z   (DX), K1, Z9
 	VFMADD231PD Z9, Z8, Z0
 
-skip5:
+skip7:
 	VADDPD        Z4, Z0, Z0
 	VADDPD        Z5, Z1, Z1
 	VADDPD        Z6, Z2, Z2
@@ -6551,10 +7449,41 @@ TEXT ·streamSumAVX512F64(SB), NOSPLIT, $0-80
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
-	SUBQ   $+64, AX
+	MOVQ   n+0(FP), DX
+	ANDQ   $-1024, DX
+	SUBQ   DX, AX
+	IMUL3Q $0x04, DX, BX
+	SUBQ   $+64, DX
 	JL     done2
 
 loop1:
+	VMOVUPD (CX), Z8
+	VADDPD  Z8, Z0, Z0
+	VMOVUPD 64(CX), Z8
+	VADDPD  Z8, Z1, Z1
+	VMOVUPD 128(CX), Z8
+	VADDPD  Z8, Z2, Z2
+	VMOVUPD 192(CX), Z8
+	VADDPD  Z8, Z3, Z3
+	VMOVUPD (CX)(BX*1), Z8
+	VADDPD  Z8, Z4, Z4
+	VMOVUPD 64(CX)(BX*1), Z8
+	VADDPD  Z8, Z5, Z5
+	VMOVUPD 128(CX)(BX*1), Z8
+	VADDPD  Z8, Z6, Z6
+	VMOVUPD 192(CX)(BX*1), Z8
+	VADDPD  Z8, Z7, Z7
+	ADDQ    $+256, CX
+	SUBQ    $+64, DX
+	JGE     loop1
+
+done2:
+	ADDQ $+64, DX
+	ADDQ BX, CX
+	SUBQ $+64, AX
+	JL   done4
+
+loop3:
 	VMOVUPD (CX), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(CX), Z8
@@ -6573,31 +7502,31 @@ loop1:
 	VADDPD  Z8, Z7, Z7
 	ADDQ    $+512, CX
 	SUBQ    $+64, AX
-	JGE     loop1
+	JGE     loop3
 
-done2:
+done4:
 	ADDQ $+64, AX
 	SUBQ $+8, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPD (CX), Z8
 	VADDPD  Z8, Z0, Z0
 	ADDQ    $+64, CX
 	SUBQ    $+8, AX
-	JGE     loop3
+	JGE     loop5
 
-done4:
+done6:
 	ADDQ      $+8, AX
 	TESTQ     AX, AX
-	JZ        skip5
+	JZ        skip7
 	MOVQ      $-1, DX
 	BZHIQ     AX, DX, DX
 	KMOVW     DX, K1
 	VMOVUPD.Z (CX), K1, Z8
 	VADDPD    Z8, Z0, Z0
 
-skip5:
+skip7:
 	VADDPD        Z4, Z0, Z0
 	VADDPD        Z5, Z1, Z1
 	VADDPD        Z6, Z2, Z2
@@ -6630,10 +7559,49 @@ TEXT ·streamSumSquaresAVX512F64(SB), NOSPLIT, $0-80
 	VXORPS       Z6, Z6, Z6
 	VXORPS       Z7, Z7, Z7
 	VXORPS       Z8, Z8, Z8
-	SUBQ         $+64, AX
+	MOVQ         n+0(FP), DX
+	ANDQ         $-1024, DX
+	SUBQ         DX, AX
+	IMUL3Q       $0x04, DX, BX
+	SUBQ         $+64, DX
 	JL           done2
 
 loop1:
+	VMOVUPD     (CX), Z9
+	VMULPD      Z9, Z0, Z9
+	VFMADD231PD Z9, Z9, Z1
+	VMOVUPD     64(CX), Z9
+	VMULPD      Z9, Z0, Z9
+	VFMADD231PD Z9, Z9, Z2
+	VMOVUPD     128(CX), Z9
+	VMULPD      Z9, Z0, Z9
+	VFMADD231PD Z9, Z9, Z3
+	VMOVUPD     192(CX), Z9
+	VMULPD      Z9, Z0, Z9
+	VFMADD231PD Z9, Z9, Z4
+	VMOVUPD     (CX)(BX*1), Z9
+	VMULPD      Z9, Z0, Z9
+	VFMADD231PD Z9, Z9, Z5
+	VMOVUPD     64(CX)(BX*1), Z9
+	VMULPD      Z9, Z0, Z9
+	VFMADD231PD Z9, Z9, Z6
+	VMOVUPD     128(CX)(BX*1), Z9
+	VMULPD      Z9, Z0, Z9
+	VFMADD231PD Z9, Z9, Z7
+	VMOVUPD     192(CX)(BX*1), Z9
+	VMULPD      Z9, Z0, Z9
+	VFMADD231PD Z9, Z9, Z8
+	ADDQ        $+256, CX
+	SUBQ        $+64, DX
+	JGE         loop1
+
+done2:
+	ADDQ $+64, DX
+	ADDQ BX, CX
+	SUBQ $+64, AX
+	JL   done4
+
+loop3:
 	VMOVUPD     (CX), Z9
 	VMULPD      Z9, Z0, Z9
 	VFMADD231PD Z9, Z9, Z1
@@ -6660,25 +7628,25 @@ loop1:
 	VFMADD231PD Z9, Z9, Z8
 	ADDQ        $+512, CX
 	SUBQ        $+64, AX
-	JGE         loop1
+	JGE         loop3
 
-done2:
+done4:
 	ADDQ $+64, AX
 	SUBQ $+8, AX
-	JL   done4
+	JL   done6
 
-loop3:
+loop5:
 	VMOVUPD     (CX), Z9
 	VMULPD      Z9, Z0, Z9
 	VFMADD231PD Z9, Z9, Z1
 	ADDQ        $+64, CX
 	SUBQ        $+8, AX
-	JGE         loop3
+	JGE         loop5
 
-done4:
+done6:
 	ADDQ        $+8, AX
 	TESTQ       AX, AX
-	JZ          skip5
+	JZ          skip7
 	MOVQ        $-1, DX
 	BZHIQ       AX, DX, DX
 	KMOVW       DX, K1
@@ -6686,7 +7654,7 @@ done4:
 	VMULPD      Z9, Z0, Z0
 	VFMADD231PD Z0, Z0, Z1
 
-skip5:
+skip7:
 	VADDPD        Z5, Z1, Z1
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3

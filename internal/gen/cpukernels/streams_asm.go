@@ -3,10 +3,18 @@ package main
 import (
 	"math"
 
+	asm "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/basalt-go/basalt/internal/gen/simd"
+)
+
+const (
+	// halfStep is the vectors that a step of the loop over both halves takes from each.
+	halfStep = 4
+	// aliasBytes is the distance at which a load seems to the processor to depend on a store.
+	aliasBytes = 4096
 )
 
 // vectorEmitter emits a body for vector number slot of an unrolled loop.
@@ -18,11 +26,19 @@ type vectorEmitter struct {
 	results      [][]simd.Vec // by result and slot
 	slot         int
 	tail         *simd.Mask
+	// In the loop over both halves, half is the bytes between them, and stores wait for the end of a step.
+	half   reg.Register
+	stores []func()
 }
 
 func vec(v value) simd.Vec { return v.(simd.Vec) }
 
-func (e *vectorEmitter) address(p array) operand.Mem { return simd.At(e.pointers[p], e.slot*e.t.Bytes) }
+func (e *vectorEmitter) address(p array) operand.Mem {
+	if e.half != nil && e.slot >= halfStep {
+		return operand.Mem{Base: e.pointers[p], Index: e.half, Scale: 1, Disp: (e.slot - halfStep) * e.t.Bytes}
+	}
+	return simd.At(e.pointers[p], e.slot*e.t.Bytes)
+}
 
 func (e *vectorEmitter) load(p array) value {
 	if e.tail != nil {
@@ -32,10 +48,13 @@ func (e *vectorEmitter) load(p array) value {
 }
 
 func (e *vectorEmitter) store(p array, v value) {
-	if e.tail != nil {
-		e.t.StoreMasked(e.address(p), *e.tail, vec(v))
-	} else {
-		e.t.Store(e.address(p), vec(v))
+	switch at := e.address(p); {
+	case e.tail != nil:
+		e.t.StoreMasked(at, *e.tail, vec(v))
+	case e.half != nil:
+		e.stores = append(e.stores, func() { e.t.Store(at, vec(v)) })
+	default:
+		e.t.Store(at, vec(v))
 	}
 }
 
@@ -55,8 +74,39 @@ func (e *vectorEmitter) sumProduct(i int, x, y value) {
 	e.t.AddProduct(e.results[i][e.slot], vec(x), vec(y))
 }
 
-// vectorStream emits a kernel: an unrolled loop, a loop over single vectors,
-// and a masked tail.
+// loop emits steps of so many vectors, after each of which the arrays advance.
+func (e *vectorEmitter) loop(k stream, n reg.Register, vectors, advance int) {
+	simd.CountDown(n, vectors*e.t.Lanes(), func() {
+		for e.slot = range vectors {
+			k.body(e)
+		}
+		for _, store := range e.stores {
+			store()
+		}
+		e.stores = nil
+		for _, p := range usageOf(k).arrays {
+			simd.Advance(e.pointers[p], advance*e.t.Bytes)
+		}
+	})
+}
+
+// loopOverHalves takes the most elements whose halves are multiples of aliasBytes, and runs
+// through both side by side. One or two streams alone keep too few cache lines on their way.
+func (e *vectorEmitter) loopOverHalves(k stream, n reg.Register) {
+	taken, half := simd.Word("n"), asm.GP64()
+	asm.ANDQ(operand.I32(-2*aliasBytes/e.t.Size), taken)
+	asm.SUBQ(taken, n)
+	asm.IMUL3Q(operand.U8(e.t.Size/2), taken, half)
+	e.half = half
+	e.loop(k, taken, 2*halfStep, halfStep)
+	e.half = nil
+	for _, p := range usageOf(k).arrays {
+		asm.ADDQ(half, e.pointers[p])
+	}
+}
+
+// vectorStream emits a kernel: perhaps a loop over both halves, then an unrolled loop,
+// a loop over single vectors, and a masked tail.
 func vectorStream(t simd.Target, k stream) {
 	use := usageOf(k)
 	unroll := 4
@@ -81,16 +131,11 @@ func vectorStream(t simd.Target, k stream) {
 		e.results = append(e.results, zeros(t, unroll))
 	}
 
-	for _, vectors := range []int{unroll, 1} {
-		simd.CountDown(n, vectors*t.Lanes(), func() {
-			for e.slot = range vectors {
-				k.body(&e)
-			}
-			for _, p := range use.arrays {
-				simd.Advance(e.pointers[p], vectors*t.Bytes)
-			}
-		})
+	if len(use.arrays) <= 2 && len(use.written)+len(use.isMax) == 1 {
+		e.loopOverHalves(k, n)
 	}
+	e.loop(k, n, unroll, unroll)
+	e.loop(k, n, 1, 1)
 	simd.UnlessZero(n, func() {
 		e.slot, e.tail = 0, new(t.FirstLanes(n))
 		k.body(&e)
