@@ -30,7 +30,7 @@ func denseCalls(t *testing.T, threads int) map[string]denseCall {
 		return must(basalt.DenseOf(d, rows, cols, data))
 	}
 	calls := map[string]denseCall{}
-	for _, s := range [][3]int{{70, 290, 270}, {9, 10, 9000}, {701, 1, 333}, {5, 1, 30000}, {300, 301, 1}} {
+	for _, s := range [][3]int{{70, 290, 270}, {9, 10, 9000}, {701, 1, 333}, {2500, 1, 130}, {5, 1, 30000}, {300, 301, 1}} {
 		b := matrix(s[2], s[1])
 		for layout, a := range []*basalt.Dense[float64]{matrix(s[0], s[2]), matrix(s[2], s[0]).T()} {
 			c := matrix(s[0], s[1])

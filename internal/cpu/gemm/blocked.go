@@ -1,6 +1,10 @@
 package gemm
 
-import "github.com/basalt-go/basalt/internal/elem"
+import (
+	"unsafe"
+
+	"github.com/basalt-go/basalt/internal/elem"
+)
 
 // pass is one step of a blocked product: some rows of A, at most one depth of its
 // columns, times all columns of B. A chunk is a range of those rows times one block
@@ -136,25 +140,36 @@ func (e *engine[T]) diagonalSize() int  { return roundUp(e.rows*e.diagonalPitch(
 // tiles on the diagonal go through the worker's memory.
 func (j *job[T]) triangleStrip(worker int, kernel strip[T], i, rows int, a view[T], b *panels[T]) {
 	s := &j.pass
-	columns := func(lo, hi int, c view[T], alpha, beta T) {
-		kernel(s.k, hi-lo, a.first, a.row, a.col, advance(b.first, (lo-b.left)/j.cols*b.next), b.step, b.next, c.first, c.row, alpha, beta)
+	columns := func(lo, hi int, c view[T]) {
+		kernel(s.k, hi-lo, a.first, a.row, a.col, advance(b.first, (lo-b.left)/j.cols*b.next), b.step, b.next, c.first, c.row, s.alpha, s.beta)
 	}
 	clamp := func(column int) int { return min(max(column, b.left), b.right) }
 	lo, hi := clamp(i/j.cols*j.cols), clamp(roundUp(i+rows, j.cols))
 	if s.part == lower && b.left < lo {
-		columns(b.left, lo, s.c.from(i, b.left), s.alpha, s.beta)
+		columns(b.left, lo, s.c.from(i, b.left))
 	}
 	if lo < hi {
-		sums, pitch := j.memoryOf(worker), j.diagonalPitch()
-		columns(lo, hi, view[T]{&sums[0], pitch, 1}, 1, 0)
-		for r := range rows {
-			first, end := s.columnsOf(i + r)
-			if first, end = max(first, lo), min(end, hi); first < end {
-				update(s.c.from(i+r, first), s.alpha, sums[r*pitch:][first-lo:end-lo], s.beta)
-			}
+		memory := j.memoryOf(worker)[:j.diagonalSize()]
+		copied := view[T]{&memory[0], j.diagonalPitch(), 1}
+		clear(memory) // what is left there could be subnormal, and slow
+		if s.beta != 0 {
+			s.copyPart(copied, s.c.from(i, lo), i, rows, lo, hi)
 		}
+		columns(lo, hi, copied)
+		s.copyPart(s.c.from(i, lo), copied, i, rows, lo, hi)
 	}
 	if s.part == upper && hi < b.right {
-		columns(hi, b.right, s.c.from(i, hi), s.alpha, s.beta)
+		columns(hi, b.right, s.c.from(i, hi))
+	}
+}
+
+// copyPart copies what lies in the product's part, between matrices that stand for
+// so many rows of C from i on, and its columns from lo up to hi.
+func (p *product[T]) copyPart(dst, src view[T], i, rows, lo, hi int) {
+	for r := range rows {
+		first, end := p.columnsOf(i + r)
+		if first, end = max(first, lo), min(end, hi); first < end {
+			copy(unsafe.Slice(dst.at(r, first-lo), end-first), unsafe.Slice(src.at(r, first-lo), end-first))
+		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/basalt-go/basalt/internal/cpu/kernel"
 )
 
 // TestMain seeds the property tests, unless the command line does.
@@ -76,6 +78,34 @@ func TestAnyBlockingGivesTheProduct(t *testing.T) {
 			t.Fatal("C differs from plain loops")
 		}
 	})
+}
+
+func TestMatVecInBandsGivesTheProduct(t *testing.T) {
+	const m, k = 131, 5*leastBandColumns + 3
+	for _, stride := range []int{1, 2} {
+		a, x, got, want := make([]float64, m*k), make([]float64, k*stride), make([]float64, m), make([]float64, m)
+		for i := range a {
+			a[i], x[i/m*stride], got[i%m] = float64(i%7-3), float64(i/m%5-2), float64(i%m)
+		}
+		for i := range a {
+			want[i%m] -= 2 * a[i] * x[i/m*stride]
+		}
+		for i := range want {
+			want[i] += 3 * got[i]
+		}
+		e := New[float64](kernel.Best().Name, 2, func(chunks, _ int, task func(worker, chunk int)) {
+			if chunks != 4 {
+				t.Errorf("%d chunks, want 4 bands", chunks)
+			}
+			for chunk := chunks - 1; chunk >= 0; chunk-- {
+				task(chunk%2, chunk)
+			}
+		}).(*engine[float64])
+		p := product[float64]{m, 1, k, view[float64]{&got[0], 1, 1}, view[float64]{&a[0], 1, m}, view[float64]{&x[0], stride, 1}, -2, 3, whole}
+		if e.product(&p); !slices.Equal(got, want) {
+			t.Errorf("with a stride of %d in x, y differs from plain loops", stride)
+		}
+	}
 }
 
 func TestSolvingUndoesMultiplying(t *testing.T) {

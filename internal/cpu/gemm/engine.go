@@ -101,7 +101,7 @@ type job[T elem.Float] struct {
 	parts  parts[T]
 
 	// The tasks, bound once.
-	packTask, passTask, matVecTask, leafTask, partsTask func(worker, chunk int)
+	packTask, passTask, matVecTask, bandTask, leafTask, partsTask func(worker, chunk int)
 }
 
 const (
@@ -121,7 +121,8 @@ func (e *engine[T]) begin(private, shared int) *job[T] {
 	if j == nil {
 		j = &job[T]{engine: e, one: 1}
 		j.packed = slices.Grow(j.packed, e.threads)[:e.threads]
-		j.packTask, j.passTask, j.matVecTask, j.leafTask, j.partsTask = j.packChunk, j.passChunk, j.matVecChunk, j.leafChunk, j.partsChunk
+		j.packTask, j.passTask, j.leafTask, j.partsTask = j.packChunk, j.passChunk, j.leafChunk, j.partsChunk
+		j.matVecTask, j.bandTask = j.matVecChunk, j.bandChunk
 	}
 	j.private = roundUp(private, cacheLine/elem.Size[T]())
 	if need := e.threads*j.private + shared; need > len(j.memory) {

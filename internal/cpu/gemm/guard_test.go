@@ -76,11 +76,19 @@ func checkKernels[T elem.Float](t *testing.T, isa string) {
 				k.strips[rows-1](depth, n, a, depth, 1, b, n, width, c, n, -2, beta)
 			})
 		}
+		for wide := n; wide <= 5*width; wide += 2*width + 1 { // a single row has wider tiles
+			w.compare("strip of one row", [3]int{depth, depth * wide, wide}, func(k *kernels[T], a, b, c *T) {
+				k.strips[0](depth, wide, a, 0, 1, b, wide, width, c, 0, -2, beta)
+			})
+			w.compare("strip of one row on panels", [3]int{depth, depth * roundUp(wide, width), wide}, func(k *kernels[T], a, b, c *T) {
+				k.strips[0](depth, wide, a, 0, 1, b, width, depth*width, c, 0, 3, beta)
+			})
+		}
 		w.compare("packedStrip", [3]int{height * depth, depth * roundUp(n, width), height * n}, func(k *kernels[T], a, b, c *T) {
 			k.packedStrip(depth, n, a, 1, height, b, width, depth*width, c, n, 3, beta)
 		})
 		w.compare("transpose", [3]int{4 * n, 4 * n, 1}, func(k *kernels[T], src, dst, _ *T) { k.transpose(n, src, n, dst, 4) })
-		w.compare("dots", [3]int{depth * n, n, depth}, func(k *kernels[T], a, x, sums *T) { k.dots(depth, n, a, n, x, sums) })
+		w.compare("dots", [3]int{depth * n, n, depth}, func(k *kernels[T], a, x, sums *T) { k.dots(depth, n, a, n, x, sums, -2, beta) })
 		w.compare("combine", [3]int{depth * n, depth, roundUp(n, width)}, func(k *kernels[T], a, x, sums *T) { k.combine(depth, n, a, n, x, sums) })
 	}
 	for count := 1; count <= 2; count++ {

@@ -41,7 +41,7 @@ const thinElements = 2048
 // AddDots adds Aᵀ·x to sums, on the calling thread.
 func (in Inner[T]) AddDots(sums []T, a *T, pitch int, x []T) {
 	for i := 0; i < len(x); i += 2 * thinElements {
-		in.e.dots(len(sums), min(2*thinElements, len(x)-i), advance(a, i), pitch, &x[i], &sums[0])
+		in.e.dots(len(sums), min(2*thinElements, len(x)-i), advance(a, i), pitch, &x[i], &sums[0], 1, 1)
 	}
 }
 

@@ -21,10 +21,12 @@ type kernels[T elem.Float] struct {
 	spreadA, spreadB spread[T]
 	// transpose sets dst[j·dstPitch + i] = src[i·pitch + j], for i < 4 and j < n.
 	transpose func(n int, src *T, pitch int, dst *T, dstPitch int)
-	// dots adds Σⱼ a[i·pitch + j]·x[j] to sums[i].
-	dots sweep[T]
-	// combine adds Σᵢ x[i]·a[i·pitch + j] to sums[j]. It may spoil the sums past n, up to a whole tile.
-	combine sweep[T]
+	// dots sets sums[i] to alpha·Σⱼ a[i·pitch + j]·x[j] + beta·sums[i], for i < lines and j < n.
+	// With beta = 0, the sums are not read.
+	dots func(lines, n int, a *T, pitch int, x, sums *T, alpha, beta T)
+	// combine adds Σᵢ x[i]·a[i·pitch + j] to sums[j], in an order that depends on lines alone.
+	// It may spoil the sums past n, up to a whole tile.
+	combine func(lines, n int, a *T, pitch int, x, sums *T)
 	// solve sets X = A⁻¹·X, and multiply X = A·X.
 	solve, multiply triangleKernel[T]
 }
@@ -38,9 +40,6 @@ type strip[T elem.Float] func(k, n int, a *T, aRow, aStep int, b *T, bStep, bNex
 // spread copies lines > 0 that lie pitch apart into panels > 0 that lie next apart.
 // Each panel gets its piece of every line, with no gaps.
 type spread[T elem.Float] func(lines, panels int, src *T, pitch int, dst *T, next int)
-
-// sweep passes once over lines of n elements that lie pitch apart.
-type sweep[T elem.Float] func(lines, n int, a *T, pitch int, x, sums *T)
 
 // triangleKernel works with the lower triangle of A, which is laid out as for a
 // strip and has 1 to a tile's rows. X is tiles > 0 wide, with rows xRow apart.

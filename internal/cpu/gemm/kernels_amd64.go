@@ -55,7 +55,7 @@ func spreadBAVX2F32(lines, panels int, src *float32, pitch int, dst *float32, ne
 func transposeAVX2F32(n int, src *float32, pitch int, dst *float32, dstPitch int)
 
 //go:noescape
-func dotsAVX2F32(lines, n int, a *float32, pitch int, x, sums *float32)
+func dotsAVX2F32(lines, n int, a *float32, pitch int, x, sums *float32, alpha, beta float32)
 
 //go:noescape
 func combineAVX2F32(lines, n int, a *float32, pitch int, x, sums *float32)
@@ -117,7 +117,7 @@ func spreadBAVX2F64(lines, panels int, src *float64, pitch int, dst *float64, ne
 func transposeAVX2F64(n int, src *float64, pitch int, dst *float64, dstPitch int)
 
 //go:noescape
-func dotsAVX2F64(lines, n int, a *float64, pitch int, x, sums *float64)
+func dotsAVX2F64(lines, n int, a *float64, pitch int, x, sums *float64, alpha, beta float64)
 
 //go:noescape
 func combineAVX2F64(lines, n int, a *float64, pitch int, x, sums *float64)
@@ -187,7 +187,7 @@ func spreadBAVX512F32(lines, panels int, src *float32, pitch int, dst *float32, 
 func transposeAVX512F32(n int, src *float32, pitch int, dst *float32, dstPitch int)
 
 //go:noescape
-func dotsAVX512F32(lines, n int, a *float32, pitch int, x, sums *float32)
+func dotsAVX512F32(lines, n int, a *float32, pitch int, x, sums *float32, alpha, beta float32)
 
 //go:noescape
 func combineAVX512F32(lines, n int, a *float32, pitch int, x, sums *float32)
@@ -257,7 +257,7 @@ func spreadBAVX512F64(lines, panels int, src *float64, pitch int, dst *float64, 
 func transposeAVX512F64(n int, src *float64, pitch int, dst *float64, dstPitch int)
 
 //go:noescape
-func dotsAVX512F64(lines, n int, a *float64, pitch int, x, sums *float64)
+func dotsAVX512F64(lines, n int, a *float64, pitch int, x, sums *float64, alpha, beta float64)
 
 //go:noescape
 func combineAVX512F64(lines, n int, a *float64, pitch int, x, sums *float64)

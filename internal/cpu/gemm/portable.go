@@ -73,7 +73,7 @@ func portableTranspose[T elem.Float](n int, src *T, pitch int, dst *T, dstPitch 
 	copyElements(view[T]{dst, dstPitch, 1}, view[T]{src, 1, pitch}, n, 4)
 }
 
-func portableDots[T elem.Float](lines, n int, a *T, pitch int, x, sums *T) {
+func portableDots[T elem.Float](lines, n int, a *T, pitch int, x, sums *T, alpha, beta T) {
 	xs := unsafe.Slice(x, n)
 	for i := range lines {
 		line := unsafe.Slice(advance(a, i*pitch), n)
@@ -85,7 +85,7 @@ func portableDots[T elem.Float](lines, n int, a *T, pitch int, x, sums *T) {
 		for ; j < n; j++ {
 			s0 += line[j] * xs[j]
 		}
-		*advance(sums, i) += (s0 + s1) + (s2 + s3)
+		update(view[T]{first: advance(sums, i)}, alpha, []T{(s0 + s1) + (s2 + s3)}, beta)
 	}
 }
 

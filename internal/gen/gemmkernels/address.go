@@ -64,6 +64,14 @@ func skippable(jump func(operand.Op), body func()) {
 	asm.Label(skip)
 }
 
+// unlessZero emits body, which runs unless the first lane of v is zero.
+func (t target) unlessZero(v simd.Vec, body func()) {
+	lane := asm.GP64()
+	asm.VMOVQ(v.AsX(), lane)
+	asm.SHLQ(operand.U8(65-8*t.Size), lane) // leaves one element without its sign
+	skippable(asm.JZ, body)
+}
+
 // grid returns rows×vectors new vectors.
 func grid(rows, vectors int, each func() simd.Vec) [][]simd.Vec {
 	all := make([][]simd.Vec, rows)

@@ -51,8 +51,8 @@ func (t target) kernels() []kernel {
 		{"spreadA", spreadParameters, func() { t.spread(t.rows) }},
 		{"spreadB", spreadParameters, func() { t.spread(t.cols()) }},
 		{"transpose", transposeParameters, t.transpose},
-		{"dots", sweepParameters, func() { t.sweep(t.dots) }},
-		{"combine", sweepParameters, func() { t.sweep(t.combine) }},
+		{"dots", sweepParameters + ", alpha, beta T", t.dots},
+		{"combine", sweepParameters, t.combine},
 		{"solve", triangleParameters, func() { t.triangle(true) }},
 		{"multiply", triangleParameters, func() { t.triangle(false) }},
 	}

@@ -14,7 +14,7 @@ func (t target) spread(width int) {
 	repeat(lines, func() {
 		from, to := clone(src), clone(dst)
 		repeat(simd.Word("panels"), func() {
-			asm.PREFETCHT0(operand.Mem{Base: from, Index: pitch, Scale: 4})
+			asm.PREFETCHT0(operand.Mem{Base: from, Index: pitch, Scale: 8})
 			t.copyBytes(simd.At(to, 0), simd.At(from, 0), width*t.Size)
 			simd.Advance(from, width*t.Size)
 			asm.ADDQ(next, to)

@@ -11,38 +11,57 @@ const (
 	unroll = 4
 	// prefetchAhead is how many bytes of B are on their way to the first-level cache.
 	prefetchAhead = 512
+	// nextAStep is the bytes of the next panel of A that an unrolled step asks for. Eight tiles cover a panel.
+	nextAStep = 16
+	// chains is how many independent sums hide the latency of an addition.
+	chains = 8
 )
 
 // stripEmitter holds the registers that last from one tile of a strip to the next.
 type stripEmitter struct {
 	target
-	height             int
+	height, width      int // of a whole tile, in rows and in vectors
 	n, b, c            word
 	aStep, bStep, cRow word
-	aRows              spacing
+	aRows, bPanels     spacing
 }
 
 // strip emits the microkernel: a loop over whole tiles, and then one narrower
 // tile whose last vector is masked. With packed, the strides of whole tiles are constants.
+// The tiles of a single row reach over several panels of B, to have enough chains.
 func (t target) strip(height int, packed bool) {
 	e := stripEmitter{
-		t, height, simd.Word("n"), simd.Word("b"), simd.Word("c"),
-		t.stride("aStep"), t.stride("bStep"), t.stride("cRow"), spacedBy(t.stride("aRow")),
+		t, height, t.vectors, simd.Word("n"), simd.Word("b"), simd.Word("c"),
+		t.stride("aStep"), t.stride("bStep"), t.stride("cRow"), spacedBy(t.stride("aRow")), spacing{},
 	}
-	simd.CountDown(e.n, t.cols(), func() {
+	panels := 1
+	if height == 1 {
+		panels = (chains + t.vectors - 1) / t.vectors
+		e.width, e.bPanels = panels*t.vectors, spacedBy(t.stride("bNext"))
+	}
+	var nextA word
+	if packed {
+		nextA = t.stride("k")
+		asm.IMUL3Q(operand.U8(height), nextA, nextA)
+		asm.ADDQ(simd.Word("a"), nextA)
+	}
+	simd.CountDown(e.n, panels*t.cols(), func() {
 		if packed {
 			e.prefetchC(0)
-			e.store(e.packedSums(), nil)
+			e.store(e.packedSums(nextA), nil)
 		} else {
 			e.prefetchC(prefetchAhead / 2) // with few columns in A, this tile is too near
-			e.store(e.stridedSums(t.vectors, nil), nil)
+			e.store(e.stridedSums(e.width, nil), nil)
 		}
-		asm.ADDQ(t.stride("bNext"), e.b)
-		simd.Advance(e.c, t.vectors*t.Bytes)
+		next := t.stride("bNext")
+		for range panels {
+			asm.ADDQ(next, e.b)
+		}
+		simd.Advance(e.c, e.width*t.Bytes)
 	})
 	simd.UnlessZero(e.n, func() {
 		done := simd.Label("done")
-		for vectors := 1; vectors < t.vectors; vectors++ {
+		for vectors := 1; vectors < e.width; vectors++ {
 			asm.CMPQ(e.n, operand.I8(t.Lanes()))
 			skippable(asm.JG, func() {
 				e.edge(vectors)
@@ -50,7 +69,7 @@ func (t target) strip(height int, packed bool) {
 			})
 			simd.Advance(e.n, -t.Lanes())
 		}
-		e.edge(t.vectors)
+		e.edge(e.width)
 		asm.Label(done)
 	})
 }
@@ -76,7 +95,7 @@ func (e *stripEmitter) eachRowOfC(visit func(i int, row word)) {
 // ahead. The tile before had those in which they begin.
 func (e *stripEmitter) prefetchC(ahead int) {
 	e.eachRowOfC(func(_ int, row word) {
-		for at := cacheLine; at <= e.vectors*e.Bytes; at += cacheLine {
+		for at := cacheLine; at <= e.width*e.Bytes; at += cacheLine {
 			asm.PREFETCHT0(simd.At(row, ahead+at-1))
 		}
 	})
@@ -89,13 +108,16 @@ func (e *stripEmitter) prefetchB(row operand.Mem) {
 }
 
 // addOuterProduct adds a column of A times a row of B to the sums.
-func (e *stripEmitter) addOuterProduct(sums [][]simd.Vec, a func(i int) operand.Mem, b operand.Mem, mask *simd.Mask) {
-	row := make([]simd.Vec, len(sums[0]))
+func (e *stripEmitter) addOuterProduct(sums [][]simd.Vec, a, b func(i int) operand.Mem, mask *simd.Mask) {
+	row := make([]operand.Op, len(sums[0]))
 	for v := range row {
-		if at := b.Offset(v * e.Bytes); mask != nil && v == len(row)-1 {
-			row[v] = e.LoadMasked(at, *mask)
-		} else {
-			row[v] = e.Load(at)
+		switch {
+		case mask != nil && v == len(row)-1:
+			row[v] = e.LoadMasked(b(v), *mask)
+		case e.height == 1:
+			row[v] = b(v)
+		default:
+			row[v] = e.Load(b(v))
 		}
 	}
 	for i := range sums {
@@ -106,14 +128,21 @@ func (e *stripEmitter) addOuterProduct(sums [][]simd.Vec, a func(i int) operand.
 	}
 }
 
-func (e *stripEmitter) packedSums() [][]simd.Vec {
+// packedSums also asks, little by little, for the panel of A at nextA, which the next strip takes.
+func (e *stripEmitter) packedSums(nextA word) [][]simd.Vec {
 	sums, k, a, b := grid(e.height, e.vectors, e.Zero), simd.Word("k"), simd.Word("a"), clone(e.b)
 	aBytes, bBytes := e.height*e.Size, e.vectors*e.Bytes
 	for _, steps := range []int{unroll, 1} {
 		simd.CountDown(k, steps, func() {
 			for step := range steps {
 				e.prefetchB(simd.At(b, step*bBytes))
-				e.addOuterProduct(sums, func(i int) operand.Mem { return simd.At(a, step*aBytes+i*e.Size) }, simd.At(b, step*bBytes), nil)
+				e.addOuterProduct(sums,
+					func(i int) operand.Mem { return simd.At(a, step*aBytes+i*e.Size) },
+					func(v int) operand.Mem { return simd.At(b, step*bBytes+v*e.Bytes) }, nil)
+			}
+			if steps == unroll {
+				asm.PREFETCHT1(simd.At(nextA, 0))
+				simd.Advance(nextA, nextAStep)
 			}
 			simd.Advance(a, steps*aBytes)
 			simd.Advance(b, steps*bBytes)
@@ -136,10 +165,12 @@ func (e *stripEmitter) stridedSums(vectors int, mask *simd.Mask) [][]simd.Vec {
 	for _, steps := range unrolls {
 		simd.CountDown(k, steps, func() {
 			for range steps {
-				if mask == nil {
+				if mask == nil && e.height > 1 { // a single row has no load to spare
 					e.prefetchB(simd.At(b, 0))
 				}
-				e.addOuterProduct(sums, func(i int) operand.Mem { return e.aRows.at(a[i/4], i%4, 0) }, simd.At(b, 0), mask)
+				e.addOuterProduct(sums,
+					func(i int) operand.Mem { return e.aRows.at(a[i/4], i%4, 0) },
+					func(v int) operand.Mem { return e.bPanels.at(b, v/e.vectors, v%e.vectors*e.Bytes) }, mask)
 				for _, p := range a {
 					asm.ADDQ(e.aStep, p)
 				}
@@ -166,10 +197,8 @@ func (e *stripEmitter) store(sums [][]simd.Vec, mask *simd.Mask) {
 			simd.Pick(e.Target, asm.VMULPS, asm.VMULPD)(alpha, sum, sum)
 		}
 	}
-	beta, bits := e.Argument("beta"), asm.GP64()
-	asm.VMOVQ(beta.AsX(), bits)
-	asm.SHLQ(operand.U8(65-8*e.Size), bits) // leaves one element without its sign
-	skippable(asm.JZ, func() {
+	beta := e.Argument("beta")
+	e.unlessZero(beta, func() {
 		each(func(sum simd.Vec, at operand.Mem, isLast bool) {
 			if mask != nil && isLast {
 				e.AddProduct(sum, beta, e.LoadMasked(at, *mask))
@@ -183,7 +212,7 @@ func (e *stripEmitter) store(sums [][]simd.Vec, mask *simd.Mask) {
 		storeWhole()
 		return
 	}
-	if e.Bytes == 32 && last+1 < e.vectors { // AVX2's masked stores are slow on AMD processors
+	if e.Bytes == 32 && last+1 < e.width { // AVX2's masked stores are slow on AMD processors
 		stored := simd.Label("stored")
 		asm.CMPQ(e.n, operand.I8(e.Lanes()))
 		skippable(asm.JNE, func() {

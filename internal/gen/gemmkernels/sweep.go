@@ -14,15 +14,35 @@ type lineGroup struct {
 	lines      spacing
 }
 
-// sweep emits the loops over a matrix's lines.
-func (t target) sweep(group func(lineGroup)) {
-	lines := simd.Word("lines")
+// dots emits the kernel of that name, which takes neighbouring lines together.
+func (t target) dots() {
+	lines, alpha, beta := simd.Word("lines"), t.Argument("alpha"), t.Argument("beta")
 	g := lineGroup{0, simd.Word("a"), simd.Word("x"), simd.Word("sums"), spacedBy(t.stride("pitch"))}
 	for _, g.count = range []int{4, 1} {
 		simd.CountDown(lines, g.count, func() {
-			group(g)
+			t.setDots(g, alpha, beta)
 			asm.LEAQ(g.lines.at(g.a, g.count, 0), g.a)
 		})
+	}
+}
+
+// combine emits the kernel of that name. It takes a line from each quarter of the matrix
+// together, since the processor's prefetcher follows four long streams better than four in one page.
+func (t target) combine() {
+	lines, quarter, gap := simd.Word("lines"), simd.Word("lines"), t.stride("pitch")
+	asm.SHRQ(operand.U8(2), quarter)
+	asm.IMULQ(quarter, gap)
+	g := lineGroup{0, simd.Word("a"), simd.Word("x"), simd.Word("sums"), spacedBy(gap)}
+	for _, g.count = range []int{4, 1} {
+		simd.CountDown(lines, g.count, func() {
+			t.addLines(g, quarter)
+			asm.ADDQ(t.stride("pitch"), g.a)
+			simd.Advance(g.x, t.Size)
+		})
+		for range g.count - 1 { // on to the lines after the last quarter
+			asm.ADDQ(gap, g.a)
+			asm.LEAQ(operand.Mem{Base: g.x, Index: quarter, Scale: uint8(t.Size)}, g.x)
+		}
 	}
 }
 
@@ -48,8 +68,8 @@ func (t target) along(g lineGroup, vector word, body func(slot int, load func(op
 	})
 }
 
-// dots adds each line's product with x to its own sum.
-func (t target) dots(g lineGroup) {
+// setDots sets each line's sum to alpha times its product with x, plus beta times itself.
+func (t target) setDots(g lineGroup, alpha, beta simd.Vec) {
 	sums := grid(g.count, 2, t.Zero)
 	t.along(g, g.x, func(slot int, load func(operand.Mem) simd.Vec, line func(int) operand.Mem, beside operand.Mem) {
 		x := load(beside)
@@ -68,16 +88,17 @@ func (t target) dots(g lineGroup) {
 			folded[j] = pair[0].AsY()
 		}
 	}
-	totals, at := t.totals(folded), simd.At(g.sums, 0)
-	switch g.count {
-	case 1:
-		simd.Pick(t.Target, asm.VADDSS, asm.VADDSD)(at, totals.AsX(), totals.AsX())
-		simd.Pick(t.Target, asm.VMOVSS, asm.VMOVSD)(totals.AsX(), at)
-	default:
-		four := simd.Pick(t.Target, totals.AsX(), totals.AsY())
-		t.Add(four, at)
-		asm.VMOVUPS(four, at)
+	totals, at, old := t.totals(folded), simd.At(g.sums, 0), asm.YMM()
+	part, move := simd.Pick(t.Target, simd.Vec.AsX, simd.Vec.AsY), asm.VMOVUPS
+	if g.count == 1 {
+		part, move = simd.Vec.AsX, simd.Pick(t.Target, asm.VMOVSS, asm.VMOVSD)
 	}
+	simd.Pick(t.Target, asm.VMULPS, asm.VMULPD)(alpha.AsY(), totals, totals)
+	t.unlessZero(beta, func() {
+		move(at, part(old))
+		simd.Pick(t.Target, asm.VFMADD231PS, asm.VFMADD231PD)(part(old), part(beta), part(totals))
+	})
+	move(part(totals), at)
 	simd.Advance(g.sums, g.count*t.Size)
 }
 
@@ -98,11 +119,14 @@ func (t target) totals(v [4]operand.Op) simd.Vec {
 	return first
 }
 
-// combine adds each line, times its own element of x, to the sums.
-func (t target) combine(g lineGroup) {
-	factors := make([]simd.Vec, g.count)
+// addLines adds each line, times its own element of x, to the sums. Those elements lie apart.
+func (t target) addLines(g lineGroup, apart word) {
+	factors, x := make([]simd.Vec, g.count), clone(g.x)
 	for i := range factors {
-		factors[i] = t.Broadcast(simd.At(g.x, i*t.Size))
+		if i > 0 {
+			asm.LEAQ(operand.Mem{Base: x, Index: apart, Scale: uint8(t.Size)}, x)
+		}
+		factors[i] = t.Broadcast(simd.At(x, 0))
 	}
 	t.along(g, g.sums, func(_ int, load func(operand.Mem) simd.Vec, line func(int) operand.Mem, beside operand.Mem) {
 		sum := t.Load(beside)
@@ -111,5 +135,4 @@ func (t target) combine(g lineGroup) {
 		}
 		t.Store(beside, sum)
 	})
-	simd.Advance(g.x, g.count*t.Size)
 }
