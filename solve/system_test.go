@@ -140,7 +140,7 @@ func TestSystemMovesOnInALaterSolve(t *testing.T) {
 }
 
 func TestSystemWeighsSetUpAgainstAllSolves(t *testing.T) {
-	d, coo := basalt.CPU(basalt.Threads(1)), must(gallery.Poisson2D[float64](80))
+	d, coo := basalt.CPU(basalt.Threads(1)), must(gallery.Poisson2D[float64](50))
 	start := func(solves int) *series {
 		return &series{T: t, device: d, coo: coo, System: must(solve.NewSystem(must(basalt.NewCSR(d, coo)), &solve.SystemOptions{Solves: solves}))}
 	}
@@ -149,7 +149,7 @@ func TestSystemWeighsSetUpAgainstAllSolves(t *testing.T) {
 		t.Fatalf("%+v for one solve, and %+v for many", first, told)
 	}
 	for one.next().Method == "cg" {
-		if one.solves > 60 {
+		if one.solves > 10 {
 			t.Fatal("a long series never turns to factors")
 		}
 	}
