@@ -61,3 +61,41 @@ func ExampleWrite() {
 	// 1 3 0.1
 	// 2 1 -2
 }
+
+func ExampleReadDense() {
+	const saved = "left;right\r\n1,5;-2\r\n0,25;1e3\r\n" // by a spreadsheet with decimal commas
+	a, err := matio.ReadDense[float64](basalt.CPU(), strings.NewReader(saved), nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(a.ToSlice())
+	// Output: [1.5 -2 0.25 1000] <nil>
+}
+
+func ExampleReadOptions() {
+	const saved = "0,1\n2.5,4.0\n" // by pandas, or by hand?
+	_, err := matio.ReadVector[float64](strings.NewReader(saved), nil)
+	fmt.Println(err)
+	fmt.Println(matio.ReadVector[float64](strings.NewReader(saved), &matio.ReadOptions{HeaderRow: matio.Present}))
+	// Output:
+	// matio.ReadVector: line 1: "0,1" may be a row of numbers, or the names that pandas gives to columns; set ReadOptions.HeaderRow to present or absent
+	// [2.5 4] <nil>
+}
+
+func ExampleConvert() {
+	const file = `%%MatrixMarket matrix coordinate integer symmetric
+2 2 2
+1 1 4
+2 1 -1
+`
+	src, err := matio.NewReader(strings.NewReader(file), nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := matio.Convert(os.Stdout, src, &matio.WriteOptions{Format: matio.CSV}); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// 4,-1
+	// -1,0
+}

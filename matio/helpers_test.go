@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -101,4 +102,10 @@ func gzipped(text string) string {
 	w := gzip.NewWriter(&buf)
 	_, err := io.WriteString(w, text)
 	return must(&buf, errors.Join(err, w.Close())).String()
+}
+
+func onlyInFullRun(t *testing.T) {
+	if os.Getenv("BASALT_REQUIRE_ALL") != "1" {
+		t.Skip("slow: runs with BASALT_REQUIRE_ALL=1")
+	}
 }

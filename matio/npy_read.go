@@ -1,6 +1,7 @@
 package matio
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -27,11 +28,12 @@ func openNPY(s *source, opts *ReadOptions) (content, error) {
 	if err != nil {
 		return content{}, err
 	}
+	c, err := a.content(NPY, opts)
 	// A plain file's size tells at once that it is cut short.
-	if left := s.size - s.raw.done + int64(s.Buffered()); s.size >= 0 && !s.gzipped && left/int64(a.itemBytes()) < int64(a.count) {
-		return content{}, a.endsEarly(int(left) / a.itemBytes())
+	if left := s.size - s.raw.done + int64(s.Buffered()); err == nil && s.size >= 0 && !s.gzipped && int(left)/a.itemBytes() < a.count {
+		err = a.endsEarly(int(left) / a.itemBytes())
 	}
-	return a.content(NPY, opts)
+	return c, err
 }
 
 func openNPYArray(r io.Reader, size int64, progress func(), opts *ReadOptions) (*npyArray, error) {
@@ -43,9 +45,9 @@ func openNPYArray(r io.Reader, size int64, progress func(), opts *ReadOptions) (
 	if err != nil {
 		return nil, err
 	}
-	rows, cols := asMatrix(h.shape) // they wrap only for a shape that is refused
-	a := &npyArray{npyHeader: h, from: codecOf(kind), count: rows * cols, data: r, size: size, progress: progress}
-	return a, opts.checkElements(h.shape...)
+	const pastEveryLimit = 1 << 52
+	count := int(min(countElements(h.shape), pastEveryLimit))
+	return &npyArray{npyHeader: h, from: codecOf(kind), count: count, data: r, size: size, progress: progress}, nil
 }
 
 // content describes the array as a file's whole content.
@@ -53,7 +55,7 @@ func (a *npyArray) content(format Format, opts *ReadOptions) (content, error) {
 	h := a.describe(format, a.from.kind)
 	h.Rows, h.Cols = asMatrix(a.shape)
 	h.Entries, h.Dense = a.count, true
-	return content{header: h, shape: a.shape, kind: a.from.kind, body: a}, opts.checkAxes(a.shape)
+	return content{header: h, shape: a.shape, kind: a.from.kind, body: a}, cmp.Or(opts.checkElements(a.shape...), opts.checkAxes(a.shape))
 }
 
 func (a *npyArray) decode(t *entries, _ bool) error {

@@ -3,6 +3,7 @@ package matio
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -42,7 +43,7 @@ func openSciPy(z *archive) (c content, err error) {
 	c.header, c.kind, c.body = m.data.describe(NPZ, m.data.from.kind), m.data.from.kind, m
 	c.header.Rows, c.header.Cols = asMatrix(c.shape)
 	c.header.Entries = m.data.count
-	return c, nil
+	return c, z.opts.checkDeclared(int64(m.data.count), fmt.Sprint(m.data.count), "entries")
 }
 
 // word reads a member that is a short string, of bytes or of UTF-32.

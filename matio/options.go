@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/basalt-go/basalt/internal/sparse"
@@ -144,12 +145,20 @@ func (o *ReadOptions) parseDeclared(word, name string) (int, error) {
 
 // checkElements holds the elements of a dense array to MaxEntries.
 func (o *ReadOptions) checkElements(shape ...int) error {
+	if count := countElements(shape); count > float64(o.MaxEntries) {
+		return pastLimit(fmt.Sprintf("a %s array has %.0f entries", shapeText(shape), count), o.MaxEntries, "MaxEntries")
+	}
+	return nil
+}
+
+// countElements cannot wrap around, whatever a header says.
+func countElements(shape []int) float64 {
+	if slices.Contains(shape, 0) {
+		return 0
+	}
 	count := 1.0
 	for _, n := range shape {
 		count *= float64(n)
 	}
-	if count > float64(o.MaxEntries) {
-		return pastLimit(fmt.Sprintf("a %s array has %.0f entries", shapeText(shape), count), o.MaxEntries, "MaxEntries")
-	}
-	return nil
+	return count
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,4 +85,32 @@ func TestWriteVectorParts(t *testing.T) {
 	wantError(t, err, basalt.ErrShape, "more than 1")
 	_, err = write(2, nil, []float64{1}, []float64{math.NaN()})
 	wantError(t, err, basalt.ErrInvalid, "element 1 is NaN")
+}
+
+func TestPartsOfOtherFormats(t *testing.T) {
+	for _, text := range []string{cleanTable, boeing("RSA 2 2 2 0", "(3I2)(2I2)(2F4.1)", " 1 3 3\n 1 2\n 1.0 2.0\n"), ints(make([]int32, entriesInPart+1)...)} {
+		var sum, count float64
+		err := DecodeParts(must(NewReader(strings.NewReader(text), nil)), func(stored, mirrored *basalt.COO[float64]) error {
+			for _, e := range slices.AppendSeq(slices.Collect(stored.All()), mirrored.All()) {
+				sum, count = sum+e.Value+float64(e.Row), count+1
+			}
+			return nil
+		})
+		for e := range must(Read[float64](strings.NewReader(text), nil)).All() {
+			sum, count = sum-e.Value-float64(e.Row), count-1
+		}
+		if sum != 0 || count != 0 || err != nil {
+			t.Errorf("%.40q: the parts differ from the whole by %v in %v entries: %v", text, sum, count, err)
+		}
+	}
+	for _, format := range formats[:6] {
+		var whole, inParts strings.Builder
+		opts := &WriteOptions{Format: format}
+		err := errors.Join(WriteVector(&whole, []float64{1, 0, 2.5}, opts), WriteVectorParts(&inParts, 3, func(yield func([]float64, error) bool) {
+			_ = yield([]float64{1, 0}, nil) && yield([]float64{2.5}, nil)
+		}, opts))
+		if err != nil || whole.String() != inParts.String() {
+			t.Errorf("%s in parts: %q, %v; whole: %q", format, &inParts, err, &whole)
+		}
+	}
 }

@@ -62,7 +62,7 @@ func (r *Reader) Shape() []int { return slices.Clone(r.shape) }
 func (r *Reader) Comments() string { return r.comments.String() }
 
 // Warnings returns the doubts about a table that was read in the usual way all the same, such as
-// "1,2" taken for two numbers. Each names a line, and the option that settles it. Show them to the user.
+// "1,2" taken for two numbers. Each names a line, and any option that settles it. Show them to the user.
 func (r *Reader) Warnings() []string { return slices.Clone(r.warnings) }
 
 // RightHandSides returns a Reader of the right-hand sides that follow a Harwell-Boeing matrix, a column

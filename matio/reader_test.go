@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/elem"
-	"github.com/basalt-go/basalt/internal/hostmem"
 )
 
 func tempFile(t *testing.T, text string) string {
@@ -57,7 +55,7 @@ func TestBadArguments(t *testing.T) {
 
 func TestReadFailuresPassThrough(t *testing.T) {
 	broken := errors.New("cable pulled")
-	for _, text := range []string{clean, gzipped(clean)} {
+	for _, text := range []string{clean, gzipped(clean), cleanTable, cleanBoeing, ints(1, 2), npz("x", ints(1))} {
 		for n := range len(text) + 1 {
 			_, err := Read[float64](io.MultiReader(strings.NewReader(text[:n]), iotest.ErrReader(broken)), nil)
 			wantError(t, err, broken)
@@ -85,80 +83,9 @@ func TestReadVector(t *testing.T) {
 	wantError(t, err, errors.ErrUnsupported, "overflows float32")
 }
 
-func TestLimitsAreExact(t *testing.T) {
-	long := general + "1 1 1\r\n1 1 1" + strings.Repeat(" ", 95) + "\r\n"
-	for _, c := range []struct {
-		text, phrase string
-		most         int
-		opts         func(int) ReadOptions
-	}{
-		{clean, "3 columns", 3, func(n int) ReadOptions { return ReadOptions{MaxDim: n} }},
-		{clean, "3 entries", 3, func(n int) ReadOptions { return ReadOptions{MaxEntries: n} }},
-		{array + "2 2\n1\n2\n3\n4\n", "2×2 array", 4, func(n int) ReadOptions { return ReadOptions{MaxEntries: n} }},
-		{symmetric + "2 2 1\n2 1 1\n", "after mirroring", 2, func(n int) ReadOptions { return ReadOptions{MaxEntries: n} }},
-		{long, "line 3", 100, func(n int) ReadOptions { return ReadOptions{MaxLineBytes: n} }},
-		{clean, "MaxBytes", len(clean), func(n int) ReadOptions { return ReadOptions{MaxBytes: int64(n)} }},
-		{gzipped(long), "MaxBytes", len(long), func(n int) ReadOptions { return ReadOptions{MaxBytes: int64(n)} }},
-	} {
-		if _, err := readEveryWay(t, elem.Float64, c.text, c.opts(c.most)); err != nil {
-			t.Errorf("%q at its limit: %v", c.text, err)
-		}
-		_, err := readEveryWay(t, elem.Float64, c.text, c.opts(c.most-1))
-		wantError(t, err, basalt.ErrTooLarge, c.phrase)
-	}
-	for _, sizes := range []string{"2147483648 1 1", "1 1 2147483648", "1 99999999999999999999999 1"} {
-		_, err := Read[float64](strings.NewReader(general+sizes), &ReadOptions{MaxDim: 1 << 40, MaxEntries: 1 << 40})
-		wantError(t, err, basalt.ErrTooLarge, "2147483647")
-	}
-}
-
-// endless repeats one byte for ever.
-type endless byte
-
-func (e endless) Read(p []byte) (int, error) {
-	for k := range p {
-		p[k] = byte(e)
-	}
-	return len(p), nil
-}
-
-func TestEndlessInputIsRefused(t *testing.T) {
-	for head, line := range map[string]string{"": "line 1:", clean: "line 7:"} {
-		_, err := Read[float64](io.MultiReader(strings.NewReader(head), endless('1')), nil)
-		wantError(t, err, basalt.ErrTooLarge, line, "MaxLineBytes")
-		_, err = Read[float64](io.MultiReader(strings.NewReader(head), endless('\n')), &ReadOptions{MaxBytes: 1 << 20})
-		wantError(t, err, basalt.ErrTooLarge, "MaxBytes")
-	}
-}
-
-func TestMemoryFollowsTheData(t *testing.T) {
-	for name, text := range map[string]string{
-		"false count":       symmetric + "1000000000 1000000000 1000000000\n1 1 1\n",
-		"false array":       gzipped(array + "40000 40000\n1\n"),
-		"32 MB of comments": gzipped(general + "1 1 1\n" + strings.Repeat("%"+strings.Repeat("x", 998)+"\n", 32_000)),
-	} {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		_, err := Read[float64](strings.NewReader(text), &ReadOptions{Threads: 2})
-		runtime.ReadMemStats(&after)
-		wantError(t, err, basalt.ErrInvalid, "ends early")
-		if used := after.TotalAlloc - before.TotalAlloc; used > 8<<20 {
-			t.Errorf("%s: allocated %d bytes", name, used)
-		}
-	}
-}
-
-func TestMemoryBudget(t *testing.T) {
-	defer hostmem.SetLimit(hostmem.SetLimit(1 << 20))
-	_, err := ReadVector[float64](strings.NewReader(general+"1000000000 1 0\n"), nil)
-	wantError(t, err, basalt.ErrOutOfMemory)
-	_, err = decodeText(elem.Complex128, general+"1 1 1000000\n"+strings.Repeat("1 1 1\n", 1_000_000), cooForm, nil)
-	wantError(t, err, basalt.ErrOutOfMemory)
-}
-
 func TestProgress(t *testing.T) {
 	text := general + "1 1 200000\n" + strings.Repeat("1 1 1.5\n", 200_000)
-	for _, content := range []string{text, gzipped(text)} {
+	for _, content := range []string{text, gzipped(text), ints(make([]int32, 50_000)...), npz("x", ints(make([]int32, 50_000)...)), strings.Repeat("1.5\n", 50_000)} {
 		file, size := must(os.Open(tempFile(t, content))), int64(len(content))
 		for wantTotal, input := range map[int64]io.Reader{size: file, -1: io.MultiReader(strings.NewReader(content))} {
 			var seen []int64

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/basalt-go/basalt/internal/elem"
-	"github.com/basalt-go/basalt/internal/testenv"
 	"github.com/basalt-go/basalt/internal/testenv/scipy"
 )
 
@@ -21,7 +20,7 @@ func asPairs(array string) string {
 const scipyIO = "__import__('scipy.io').io"
 
 func TestReadingWhatSciPyWrites(t *testing.T) {
-	testenv.Slow(t)
+	onlyInFullRun(t)
 	const a = "(np.arange(24).reshape(4, 6) % 5 * 1.25)"
 	dir, saved := t.TempDir(), map[string]string{} // the expression that writes a file and gives its elements
 	save := func(statement, array string) {
@@ -52,7 +51,7 @@ func TestReadingWhatSciPyWrites(t *testing.T) {
 	for _, array := range []string{a + " / -3", a + " * -1e-120", a + ".astype('i4')"} {
 		save(scipyIO+".hb_write(f.name, csc_array(a))", array)
 	}
-	values := scipy.Evaluate(t, "scipy.sparse", nil, slices.Collect(maps.Values(saved)))
+	values := scipy.Evaluate(t, "scipy.sparse", map[string][]float64{}, slices.Collect(maps.Values(saved)))
 	for path, expression := range saved {
 		got := fromFile("read", path, nil, target{tensorForm, elem.Complex128, host})
 		if got.err != nil || !slices.Equal(elem.FromBytes[float64](got.val), values[expression]) {
@@ -62,7 +61,7 @@ func TestReadingWhatSciPyWrites(t *testing.T) {
 }
 
 func TestSciPyReadsWhatIsWritten(t *testing.T) {
-	testenv.Slow(t)
+	onlyInFullRun(t)
 	dir, wanted := t.TempDir(), map[string][]float64{}
 	for kind := range elem.KindCount {
 		text := general + "2 3 4\n2 3 4\n1 2 7\n2 1 100\n2 3 1\n"
@@ -92,7 +91,7 @@ func TestSciPyReadsWhatIsWritten(t *testing.T) {
 			}
 		}
 	}
-	values := scipy.Evaluate(t, "scipy.sparse", nil, slices.Collect(maps.Keys(wanted)))
+	values := scipy.Evaluate(t, "scipy.sparse", map[string][]float64{}, slices.Collect(maps.Keys(wanted)))
 	for expression, want := range wanted {
 		if got := values[expression]; !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", expression, got, want)

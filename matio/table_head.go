@@ -2,6 +2,7 @@ package matio
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -33,10 +34,12 @@ func (t *table) passHead() error {
 				}
 			}
 			return t.checkAgainstHead()
+		case filled == 0 && !t.nextIsRow() && len(t.sample) > 1:
+			continue
 		case filled == 0, t.opts.HeaderRow == Absent && filled >= width:
 			return nil
 		case !wanted || filled < width:
-			if err := t.checkIsText(line, width); err != nil {
+			if err := t.checkIsText(width, hasNames); err != nil {
 				return err
 			}
 		}
@@ -78,32 +81,41 @@ func countsFrom(first int, cells []string) bool {
 	return len(cells) > 0
 }
 
-// checkIsText refuses to pass over a line, above rows of the given width, that may be one of them.
-func (t *table) checkIsText(line sampleLine, width int) error {
+// nextIsRow reports whether the second line of the sample is a row of numbers.
+func (t *table) nextIsRow() bool {
+	return len(t.sample) > 1 && allNumbers(t.withoutLabel(t.sample[1].cells))
+}
+
+// checkIsText refuses to pass over the sample's first line if it may be a row. Those have
+// the given width, which is 0 if there are none.
+func (t *table) checkIsText(width int, belowNames bool) error {
+	line := t.sample[0]
 	cells := slices.DeleteFunc(slices.Clone(t.withoutLabel(line.cells)), func(cell string) bool { return cell == "" })
-	numbers := countCells(cells, isNumber)
+	numbers, names := countCells(cells, isNumber), countCells(cells, isName)
+	noUnit := countCells(cells, func(cell string) bool { return cell == "-" })
 	switch {
-	case countCells(cells, isName) == len(cells), isName(cells[0]) && strings.HasSuffix(cells[0], ":") && width > 0:
+	case names > 0 && names+noUnit == len(cells):
 		return nil
-	case isName(cells[0]) && width > 0 && len(cells) != width:
-		if numbers >= width {
-			t.warn(line.number, "%s is passed over as a title; to say so, set ReadOptions.SkipLines to %d", quoted(string(line.text)), line.number)
+	case isName(cells[0]) && width > 0:
+		if strings.HasSuffix(cells[0], ":") || len(cells) != width && (numbers < width || !t.nextIsRow()) {
+			return nil
 		}
-		return nil
 	}
+	advice := fmt.Sprintf("if this line is no row, set ReadOptions.SkipLines to %d", line.number)
 	odd := slices.IndexFunc(cells, func(cell string) bool { return !isNumber(cell) })
 	switch {
 	case odd < 0: // numbers above the row of names
-		return atLine(line.number, malformed("%s is not as wide as the table; if it is a title, set ReadOptions.SkipLines to %d",
-			quoted(string(line.text)), line.number))
-	case odd == 0 && width == 0 && numbers > 0 && numbers == len(cells)-1 && !t.labelled:
-		return atLine(line.number, malformed("value %s is not a number; if the first column labels the rows, set ReadOptions.IndexColumn to present",
-			quoted(cells[0])))
-	case width == 0 && t.head.number == 0 && numbers == 0:
+		return atLine(line.number, malformed("%s is not as wide as the table; %s", quoted(string(line.text)), advice))
+	case width == 0 && numbers == 0 && t.head.number == 0:
 		return atLine(line.number, unknownFormat(quoted(cells[odd])+" is not a number"))
+	case width == 0 && odd == 0 && numbers > 0 && numbers == len(cells)-1 && !t.labelled:
+		advice = "if the first column labels the rows, set ReadOptions.IndexColumn to present"
+	case width == 0:
+		advice = "a table holds only numbers below the names of its columns"
+	case len(cells) == width && !belowNames && t.opts.HeaderRow == "":
+		advice = "if this line names the columns, set ReadOptions.HeaderRow to present; " + advice
 	}
-	return atLine(line.number, malformed("value %s is not a number; mend it, or if this line names the columns set ReadOptions.HeaderRow to present, "+
-		"or if it is a title set ReadOptions.SkipLines to %d", quoted(cells[odd]), line.number))
+	return atLine(line.number, malformed("value %s is not a number; %s", quoted(cells[odd]), advice))
 }
 
 func unknownFormat(cause string) error {

@@ -50,8 +50,8 @@ func openTable(input *lineSplitter, size int64, opts *ReadOptions) (content, err
 	if err := t.addRest(size); err != nil {
 		return content{}, err
 	}
-	if t.rows == 1 && slices.Contains(t.filled[slices.Index(t.filled, true):], false) {
-		return content{}, atLine(t.rowLines.lineOf(0), malformed("a cell between the numbers is empty"))
+	if err := t.checkGaps(); err != nil {
+		return content{}, err
 	}
 	h := Header{Format: Text, Rows: t.rows, Cols: t.cols, Entries: t.rows * t.cols, Symmetry: General, Dense: true,
 		Complex: t.complex, Integer: !t.complex && !t.fractional}
@@ -70,10 +70,7 @@ func openTable(input *lineSplitter, size int64, opts *ReadOptions) (content, err
 }
 
 func (t *table) warn(line int64, format string, args ...any) {
-	const most = 8
-	if len(t.warnings) < most {
-		t.warnings = append(t.warnings, fmt.Sprintf("line %d: ", line)+fmt.Sprintf(format, args...))
-	}
+	t.warnings = append(t.warnings, fmt.Sprintf("line %d: ", line)+fmt.Sprintf(format, args...))
 }
 
 // mark returns the decimal mark, which is a point until shown otherwise.
@@ -116,6 +113,18 @@ func (t *table) setColumns(cells []string) {
 		t.filled, t.cols = []bool{true}, 1
 	}
 	t.gapless = t.cols == len(t.filled)
+}
+
+// checkGaps looks for a column between others that is empty throughout.
+func (t *table) checkGaps() error {
+	first, line := slices.Index(t.filled, true), t.rowLines.lineOf(0)
+	switch gap := slices.Index(t.filled[first:], false); {
+	case gap >= 0 && t.rows == 1:
+		return atLine(line, malformed("column %d has no value", first+gap+1))
+	case gap >= 0 && t.separator != '\t': // tabs also serve to align
+		t.warn(line, "column %d is empty in every row, and is left out", first+gap+1)
+	}
+	return nil
 }
 
 // addRest reads what follows the sample, in an input of the given size or −1.

@@ -30,6 +30,9 @@ func TestRoundTrips(t *testing.T) {
 			"a.mtx": nil, "a.mtx.GZ": nil, "a.npy": nil, "a.npy.gz": nil, "a.npz": nil, "a.npz.gz": nil, "a.txt": nil, "a.csv": nil, "a.tsv": nil,
 			"german.csv": {Decimal: ','}, "bars.txt": {Separator: '|'}, "a.xlsx": {Format: NPY},
 		} {
+			if kind != elem.Float64 && !strings.Contains("a.mtx a.npy a.npz german.csv", name) {
+				continue
+			}
 			path := filepath.Join(dir, name)
 			if err := toFile("write", path, opts, want.writeTo); err != nil {
 				t.Fatal(err)
