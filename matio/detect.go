@@ -25,8 +25,8 @@ func openContent(s *source, opts *ReadOptions) (content, error) {
 			return content{}, foreign(f.name, f.advice)
 		}
 	}
-	text := bufio.NewReaderSize(transform.NewReader(s, unicode.BOMOverride(transform.Nop)), readBufferBytes)
-	head, err := text.Peek(readBufferBytes) // a failure comes back on a later Read
+	text := bufio.NewReaderSize(transform.NewReader(s, unicode.BOMOverride(transform.Nop)), s.bufferBytes())
+	head, err := text.Peek(text.Size()) // a failure comes back on a later Read
 	if len(head) == 0 && errors.Is(err, io.EOF) {
 		return content{}, malformed("the input is empty")
 	}

@@ -38,7 +38,8 @@ func (s *lineSplitter) next(buf []byte, size int) ([]byte, error) {
 			s.err = errLongLine
 			break
 		}
-		had, room := len(buf), max(size-len(buf), min(size, leastRead))
+		// A small input never makes the buffer grow to size.
+		had, room := len(buf), max(min(size-len(buf), max(cap(buf)-len(buf)-1-padding, len(buf))), min(size, leastRead))
 		if buf, s.err = withRoom(buf, room+1+padding); s.err != nil {
 			break
 		}

@@ -42,7 +42,7 @@ func trusted(needed, plausible, declared int) int {
 // readAll is io.ReadAll within the host's budget.
 func readAll(r io.Reader) (data []byte, err error) {
 	for n := 0; err == nil; data = data[:len(data)+n] {
-		if data, err = withRoom(data, 4<<10); err != nil {
+		if data, err = withRoom(data, 256); err != nil {
 			return nil, err
 		}
 		n, err = r.Read(data[len(data):cap(data)])

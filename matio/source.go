@@ -25,7 +25,7 @@ type source struct {
 
 func newSource(r io.Reader, opts ReadOptions) (*source, error) {
 	s := &source{raw: &meter{r: r}, size: remainingBytes(r), progress: opts.Progress}
-	content := bufio.NewReaderSize(s.raw, readBufferBytes)
+	content := bufio.NewReaderSize(s.raw, s.bufferBytes())
 	limited := s.raw
 	if hasAt(content, 0, gzipMagic) {
 		unzipped, err := gzip.NewReader(content)
@@ -39,6 +39,14 @@ func newSource(r io.Reader, opts ReadOptions) (*source, error) {
 	}
 	s.Reader, limited.limit = content, opts.MaxBytes
 	return s, nil
+}
+
+// bufferBytes returns the size of a buffer for the content, which for a small plain input holds it all, even recoded.
+func (s *source) bufferBytes() int {
+	if s.size < 0 || s.gzipped {
+		return readBufferBytes
+	}
+	return int(min(2*s.size+512, readBufferBytes))
 }
 
 // hasAt reports whether the unread input holds magic at the given offset. A

@@ -72,17 +72,20 @@ func isSizeLine(sizes []float64, entries [][]float64, all bool) bool {
 }
 
 // looksLikeTriplets reports whether rows start with two indices that are mostly distinct, and in
-// addition are sorted, or cover the diagonal, or stand beside fractions.
+// addition are sorted, or cover the diagonal, or are scattered beside fractions.
 func looksLikeTriplets(rows [][]float64) bool {
 	seen := map[[2]float64]bool{}
-	var varies [2]bool
+	var varies, stalls [2]bool // an index stalls where it fails to rise
 	fractions, largest := 0, 0.0
-	for _, row := range rows {
+	for k, row := range rows {
 		if len(row) < 2 || len(row) != len(rows[0]) || !isIndex(row[0]) || !isIndex(row[1]) {
 			return false
 		}
 		seen[[2]float64{row[0], row[1]}], largest = true, max(largest, row[0], row[1])
-		varies = [2]bool{varies[0] || row[0] != rows[0][0], varies[1] || row[1] != rows[0][1]}
+		for axis := range 2 {
+			varies[axis] = varies[axis] || row[axis] != rows[0][axis]
+			stalls[axis] = stalls[axis] || k > 0 && row[axis] <= rows[k-1][axis]
+		}
 		if len(row) > 2 && row[2] != math.Trunc(row[2]) {
 			fractions++
 		}
@@ -94,7 +97,8 @@ func looksLikeTriplets(rows [][]float64) bool {
 	for seen[[2]float64{diagonal, diagonal}] {
 		diagonal++
 	}
-	return diagonal > largest && largest > 1 || len(rows) > 4 && 2*fractions > len(rows) || sortedInRuns(rows, 0) || sortedInRuns(rows, 1)
+	scattered := len(rows) > 4 && stalls[0] && stalls[1] && 2*fractions > len(rows)
+	return diagonal > largest && largest > 1 || scattered || sortedInRuns(rows, 0) || sortedInRuns(rows, 1)
 }
 
 // sortedInRuns reports whether rows ascend by one index, which often repeats, and then by the other.

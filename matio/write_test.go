@@ -94,3 +94,24 @@ func TestWriteFailuresPassThrough(t *testing.T) {
 		wantError(t, WriteVector(w, make([]float64, n), nil), broken)
 	}
 }
+
+// Small whole numbers are what looks like names, indices and decimal commas.
+func TestWrittenTablesAreUnambiguous(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for k := range 300 {
+		rows, cols := 1+rng.IntN(5), 1+rng.IntN(4)
+		elements := make([]float64, rows*cols)
+		for i := range elements {
+			elements[i] = float64([]int{i, rng.IntN(3), 5 * rng.IntN(300)}[k%3])
+		}
+		var text strings.Builder
+		opts := &WriteOptions{Format: []Format{Text, CSV, TSV}[rng.IntN(3)], Decimal: rune(".,"[k%2])}
+		if err := toStream("write", &text, opts, denseEntries(elem.Float64, elem.Bytes(elements), rows, cols).writeTo); err != nil {
+			t.Fatal(err)
+		}
+		r, err := NewReader(strings.NewReader(text.String()), nil)
+		if err != nil || r.Header().Rows != rows || len(r.Warnings()) > 0 || !bytes.Equal(must(r.decode(target{tensorForm, elem.Float64, host})).val, elem.Bytes(elements)) {
+			t.Fatalf("%q does not read back plainly: %v", &text, err)
+		}
+	}
+}
