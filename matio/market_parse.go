@@ -69,7 +69,7 @@ func (p *entryParser) parse(b *block) {
 // returns the text from the first line that needs parseAnyLine.
 func (p *entryParser) parsePlainLines(b *block, lines []byte) (rest []byte) {
 	text := lines[:len(lines)+padding]
-	row, col, parts := b.row, b.col, b.parts
+	before, powers, twoParts := len(b.row), p.powers, p.parts == 2
 	start, one, double := 0, p.one(), p.class == floating && p.width == 8
 	for start < len(lines) {
 		at := skipBlanks(text, start)
@@ -92,10 +92,10 @@ func (p *entryParser) parsePlainLines(b *block, lines []byte) (rest []byte) {
 			}
 			if double { // what quick does, without the call
 				var x float64
-				x, ok = round[float64](p.powers, d)
+				x, ok = round[float64](powers, d)
 				re = math.Float64bits(x)
 			} else {
-				re, ok = p.quick(p.powers, d)
+				re, ok = p.quick(powers, d)
 			}
 			if p.Complex {
 				if !ok || !isBlank(text[at]) {
@@ -104,7 +104,7 @@ func (p *entryParser) parsePlainLines(b *block, lines []byte) (rest []byte) {
 				if d, at = scanDecimal(text, skipBlanks(text, at)); at < 0 {
 					break
 				}
-				im, ok = p.quick(p.powers, d)
+				im, ok = p.quick(powers, d)
 			}
 		}
 		at = skipBlanks(text, at)
@@ -114,14 +114,14 @@ func (p *entryParser) parsePlainLines(b *block, lines []byte) (rest []byte) {
 		if text[at] == '\r' && at+1 < len(lines) && text[at+1] == '\n' {
 			at++
 		}
-		row, col, parts = append(row, int32(i)), append(col, int32(j)), append(parts, re)
-		if p.parts == 2 {
-			parts = append(parts, im)
+		b.row = append(b.row, int32(i))
+		b.col = append(b.col, int32(j))
+		if b.parts = append(b.parts, re); twoParts {
+			b.parts = append(b.parts, im)
 		}
 		start = at + 1
 	}
-	b.lines += len(row) - len(b.row)
-	b.row, b.col, b.parts = row, col, parts
+	b.lines += len(b.row) - before
 	return lines[start:]
 }
 
