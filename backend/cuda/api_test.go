@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/basalt-go/basalt"
+	"github.com/basalt-go/basalt/internal/driver"
 	"github.com/basalt-go/basalt/internal/testenv/standin"
 )
 
@@ -67,6 +68,28 @@ func TestNoDriver(t *testing.T) {
 	_, err := loadDriverFrom(filepath.Join(t.TempDir(), "absent"))
 	if !errors.Is(err, basalt.ErrUnavailable) || !strings.Contains(err.Error(), "no NVIDIA driver") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// The stand-in has room for one block. A kernel that is first launched beside it is spoilt for good.
+func TestKernelSpoiltByAFullCardIsLoadedAgain(t *testing.T) {
+	cu := must(loadDriverFrom(standIn(t, oneGPU+recentDriver+recentGPU+`
+		static long full, modules, spoilt[9];
+		int cuMemAlloc_v2(long *p, long bytes) { *p = bytes; full |= bytes == 4096; return 0; }
+		int cuMemFree_v2(long p) { full &= p != 4096; return 0; }
+		int cuMemGetInfo_v2(long *left, long *total) { *left = full ? 0 : 1 << 30; return 0; }
+		int cuModuleLoadData(long *module) { *module = ++modules; return 0; }
+		int cuModuleGetFunction(long *f, long module) { *f = module; return 0; }
+		int cuLaunchKernel(long f) { return (spoilt[f] |= full) ? 999 : 0; }`)))
+	d := must(cu.open(0))
+	d.pool.mostIdle = 1 << 20
+	block := must(d.Alloc(4096))
+	fill := func() error { return d.Fill(d, driver.SpanAt[byte](block, 1).Cells(), [16]byte{1}) }
+	if err := fill(); !errors.Is(err, basalt.ErrOutOfMemory) {
+		t.Errorf("on a full card: %v", err)
+	}
+	if d.Free(block, 4096); fill() != nil || len(d.retired) != 2 {
+		t.Errorf("with the block in the pool: %v, after %d copies of the module", fill(), len(d.retired))
 	}
 }
 

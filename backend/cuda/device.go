@@ -3,6 +3,8 @@ package cuda
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -52,6 +54,7 @@ type device struct {
 	mu      sync.Mutex
 	staged  staging
 	modules map[string]uintptr
+	retired []uintptr // modules that a newer copy has replaced
 	graphs  map[*graph]struct{}
 }
 
@@ -179,7 +182,7 @@ func (d *device) Close() (first error) {
 	for g := range d.graphs {
 		note(g.destroy())
 	}
-	for _, module := range d.modules {
+	for _, module := range slices.AppendSeq(d.retired, maps.Values(d.modules)) {
 		release(d.cu.moduleUnload, module)
 	}
 	release(d.cu.memFree, d.scratch)

@@ -84,11 +84,15 @@ func (g *graph) build(launches []launch) (err error) {
 		}
 		if err := d.callOut(d.cu.graphAddKernelNode, uintptr(unsafe.Pointer(&node)), template,
 			uintptr(unsafe.Pointer(&previous)), dependencies, uintptr(unsafe.Pointer(&kernel))); err != nil {
+			d.retire(launches[i].function, err)
 			return err
 		}
 		previous, dependencies = node, 1
 	}
 	if err := d.callOut(d.cu.graphInstantiate, uintptr(unsafe.Pointer(&g.exec)), template, 0); err != nil {
+		for i := range launches {
+			d.retire(launches[i].function, err)
+		}
 		return err
 	}
 	g.launches, d.graphs[g] = slices.Clone(launches), struct{}{}

@@ -49,10 +49,24 @@ func (d *device) load(f *function) error {
 		err = d.callOut(d.cu.occupancy, uintptr(unsafe.Pointer(&resident)), handle, blockThreads, 0)
 	}
 	if err != nil {
+		d.retire(f, err)
 		return fmt.Errorf("loading the kernel %s of %s: %w", f.name, f.module, err)
 	}
 	f.handle, f.resident = handle, max(1, min(int(resident), maxResident))*d.multiprocessors
 	return nil
+}
+
+// retire has f loaded from a new copy of its module if err may have spoilt it. The driver
+// loads a kernel at its first use; if memory lacks then, that kernel gives an unknown error ever after.
+func (d *device) retire(f *function, err error) {
+	if !hasStatus(err, statusOutOfMemory) && !hasStatus(err, statusUnknown) {
+		return
+	}
+	if module, loaded := d.modules[f.module]; loaded {
+		d.retired = append(d.retired, module) // other kernels and graphs still use it
+		delete(d.modules, f.module)
+	}
+	f.handle = 0
 }
 
 const (
@@ -163,13 +177,25 @@ func (d *device) queue(s driver.Stream, launches ...*launch) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, l := range launches {
-		blocks, params, err := d.stage(l)
+		err := d.launchOnce(l)
+		if err != nil && hasStatus(err, statusUnknown) { // the pool has made room, too late for that copy of the kernel
+			err = d.launchOnce(l)
+		}
 		if err != nil {
 			return err
 		}
-		if err := d.call(d.cu.launchKernel, l.function.handle, blocks, 1, 1, blockThreads, 1, 1, 0, d.stream, params, 0); err != nil {
-			return fmt.Errorf("launching %s of %s: %w", l.function.name, l.function.module, err)
-		}
+	}
+	return nil
+}
+
+func (d *device) launchOnce(l *launch) error {
+	blocks, params, err := d.stage(l)
+	if err != nil {
+		return err
+	}
+	if err := d.call(d.cu.launchKernel, l.function.handle, blocks, 1, 1, blockThreads, 1, 1, 0, d.stream, params, 0); err != nil {
+		d.retire(l.function, err)
+		return fmt.Errorf("launching %s of %s: %w", l.function.name, l.function.module, err)
 	}
 	return nil
 }

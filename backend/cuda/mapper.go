@@ -70,6 +70,9 @@ func (d *device) launchSweep(w *driver.Sweep, v ptx.Variant, reduces bool) error
 	d.staged.pointers[0] = uintptr(unsafe.Pointer(&d.mapper.params[0]))
 	params := uintptr(unsafe.Pointer(&d.staged.pointers))
 	if err := d.call(d.cu.launchKernel, k.handle, uintptr(blocks), 1, 1, blockThreads, 1, 1, 0, d.stream, params, 0); err != nil {
+		if d.retire(&k.function, err); k.handle == 0 {
+			delete(d.mapper.written, v)
+		}
 		return fmt.Errorf("launching an elementwise kernel: %w", err)
 	}
 	return nil
@@ -81,7 +84,7 @@ func (d *device) compileSweep(w *driver.Sweep, v ptx.Variant) (*writtenKernel, e
 	if err := d.callOut(d.cu.moduleLoadData, uintptr(unsafe.Pointer(&module)), uintptr(unsafe.Pointer(&append([]byte(text), 0)[0]))); err != nil {
 		return nil, fmt.Errorf("compiling an elementwise kernel: %w", err)
 	}
-	k := &writtenKernel{layout, function{module: fmt.Sprint("elementwise ", len(d.modules)), name: ptx.Entry}}
+	k := &writtenKernel{layout, function{module: fmt.Sprint("elementwise ", len(d.modules)+len(d.retired)), name: ptx.Entry}}
 	d.modules[k.module] = module
 	if err := d.load(&k.function); err != nil {
 		return nil, err
