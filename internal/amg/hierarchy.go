@@ -105,6 +105,9 @@ func newHierarchy(ctx context.Context, team sparse.Team, a operator, settings Se
 		}
 		l, m, room, h.levels = next, nextModes, room-len(next.a.Values), append(h.levels, next)
 	}
+	if err := hostmem.Check(len(a.Values)+3*a.Rows, 4); err != nil {
+		return nil, err
+	}
 	h.takeSnapshot(team)
 	h.shaping = h.current
 	h.complete()
@@ -117,8 +120,8 @@ func (h *hierarchy) coarsen(ctx context.Context, team sparse.Team, l *level, g *
 	if m != nil {
 		unknowns, widest = m.count, modalWidth
 	}
-	// Each entry of a transfer or of the next level exists three times at most.
-	if err := cmp.Or(context.Cause(ctx), hostmem.Check(l.a.Rows*(1+widest/2)*unknowns+budget, 24)); err != nil {
+	// Each entry of a transfer or of the next level exists three times at most, and scratch takes about as much as one.
+	if err := cmp.Or(context.Cause(ctx), hostmem.Check(l.a.Rows*(1+widest/2)*unknowns+budget, 32)); err != nil {
 		return nil, nil, err
 	}
 	if m != nil {

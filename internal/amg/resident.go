@@ -1,10 +1,12 @@
 package amg
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/basalt-go/basalt/internal/driver"
 	"github.com/basalt-go/basalt/internal/elem"
+	"github.com/basalt-go/basalt/internal/hostmem"
 	"github.com/basalt-go/basalt/internal/sparse"
 )
 
@@ -84,6 +86,10 @@ func placeIn[H, T elem.Float](team sparse.Team, h *hierarchy, a *driver.CSR[T], 
 	p := &placer[H]{team: team, device: a.Values().Device()}
 	for i, l := range h.levels {
 		if i > 0 && kept == KeptLevels {
+			break
+		}
+		copied := len(l.a.Values) + 2*len(l.p.Values) + 2*l.a.Rows
+		if p.err = cmp.Or(p.err, hostmem.Check(copied, elem.Size[H]())); p.err != nil {
 			break
 		}
 		was, last := r.levels[i], i == len(h.levels)-1

@@ -63,8 +63,8 @@ func TestLoadHostCaps(t *testing.T) {
 		eachWorkload(t, nil, runCapped)
 		return
 	}
-	if raceDetector || !everything {
-		t.Skip("it belongs to a run of everything, without the race detector")
+	if brief() || !everything {
+		t.Skip("it belongs to a run of everything, and not a brief one")
 	}
 	turn := 0
 	eachWorkload(t, nil, func(t *testing.T, w conform.Workload) {

@@ -81,8 +81,12 @@ func expectSteady(t *testing.T, d *basalt.Device, n int, free bool, step func())
 		step()
 	}
 	after := read()
+	records := 30 + n/20
+	if d.Name() == "cuda:0" {
+		records += 100 // for the threads that waiting in the driver starts
+	}
 	// The runtime keeps a few records of its own, and maps keep their largest size. One object a step is a leak.
-	if after.objects > before.objects+30+n/20 || after.heap > before.heap+1<<20 || after.resident > before.resident+16<<20 ||
+	if after.objects > before.objects+records || after.heap > before.heap+1<<20 || after.resident > before.resident+16<<20 ||
 		after.goroutines > before.goroutines+1 ||
 		after.live > before.live || after.pooled > before.pooled || after.recordings > before.recordings || after.card > before.card+2<<20 {
 		t.Errorf("over %d steps, %+v became %+v", n, before, after)
@@ -90,7 +94,7 @@ func expectSteady(t *testing.T, d *basalt.Device, n int, free bool, step func())
 }
 
 func TestLoadEndurance(t *testing.T) {
-	if raceDetector {
+	if brief() {
 		t.Skip("it has one goroutine")
 	}
 	eachDevice(t, func(t *testing.T, name string) {

@@ -39,7 +39,7 @@ func starved(t *testing.T, d *basalt.Device, w conform.Workload, spec string, wa
 
 // Each allocation fails in turn: with the attempt that follows a collection, and with all that follow.
 func TestLoadFailingAllocations(t *testing.T) {
-	if raceDetector {
+	if brief() {
 		t.Skip("it has one goroutine")
 	}
 	eachWorkload(t, []string{"cg+jacobi"}, func(t *testing.T, w conform.Workload) {

@@ -27,6 +27,9 @@ const smallMatrix, mediumMatrix = "poisson2d:12", "diffusion3d:15"
 
 var raceRounds = flag.Int("rounds", 6, "of Free and Close for each workload")
 
+// brief says that this run repeats another with the race detector or other kernels, and needs only what has goroutines.
+func brief() bool { return raceDetector || testing.Short() }
+
 func must[V any](v V, err error) V {
 	if err != nil {
 		panic(err)
@@ -82,7 +85,7 @@ func eachWorkload(t *testing.T, few []string, run func(*testing.T, conform.Workl
 // eachDevice leaves the vendors' back ends on the host to a run of everything, and has small calls reach their libraries.
 func eachDevice(t *testing.T, run func(t *testing.T, name string)) {
 	names := []string{"cpu", "fake", "cuda"}
-	if everything && !raceDetector {
+	if everything && !brief() {
 		names = append(names, "mkl", "openblas")
 		defer ops.MKL.DropThresholds()()
 		defer ops.OpenBLAS.DropThresholds()()
@@ -142,7 +145,7 @@ func TestLoadManyGoroutines(t *testing.T) {
 		if name == "cuda" {
 			goroutines = 32
 		}
-		if name == "cuda" || name == "cpu" && everything && !raceDetector {
+		if name == "cuda" || name == "cpu" && everything && !brief() {
 			spec = mediumMatrix
 		}
 		eachWorkload(t, []string{"cg+amg", "gmres+ilu0", "auto", "lu", "lobpcg"}, func(t *testing.T, w conform.Workload) {

@@ -15,6 +15,9 @@ const noEntry = "there is no nonzero entry"
 func EmptyRows[T elem.Float](m sparse.CSR[T]) (rows []int) {
 	for i := range m.Rows {
 		if _, values := m.Row(i); !slices.ContainsFunc(values, func(v T) bool { return v != 0 }) {
+			if len(rows) == cap(rows) {
+				rows = slices.Grow(rows, min(3*len(rows), m.Rows-i)) // append would leave five times their size as garbage
+			}
 			rows = append(rows, i)
 		}
 	}

@@ -78,6 +78,9 @@ func (h host) resample(dst raster.Plane, src *extended, across, down axis, how r
 	if err != nil {
 		return err
 	}
+	if err := hostmem.Check(h.team.Workers*dst.Channels, 4*(4*len(table.starts)+src.Width)); err != nil {
+		return err
+	}
 	taps, to := tapsOf(how), depthOf(dst.Kind)
 	h.bands(dst, 32, 8*taps, func(w *worker, lo, hi int) {
 		wide, p := w.takeRow(table.margins), floatsAt(w.take(20), 5)
