@@ -6,6 +6,7 @@ usage() {
 	cat >&2 <<'END'
 usage: run.sh [STEP]...        default: test cpu sanitize cli bench
   test             the conformance suite, other tests and the doctor on the GPU, and the suite without the toolkit
+  load             goroutines, Free and Close, 10,000 solves and a full card; nothing else may use the GPU
   cpu              the conformance suite and the kernels' tests, on this processor
   sanitize         the conformance suite under compute-sanitizer's memcheck
   racecheck        the same under racecheck
@@ -49,6 +50,7 @@ step_test() {
 	attempt "$here/basalt" doctor
 	BASALT_CUDA_TOOLKIT=none attempt "$here/basalt" check --device cuda
 }
+step_load() { BASALT_REQUIRE_ALL=1 BASALT_GPU_ALONE=1 on_gpu "$here/conform.test" -test.run '^TestLoadFullGPU|^TestLoad(Many|Free|Endurance)/cuda'; }
 step_cpu() {
 	attempt "$here/conform.test" -test.run '^TestCPU' "${test_flags[@]}"
 	for kernels in kernel gemm vmath paint; do attempt "$here/$kernels.test" "${test_flags[@]}"; done

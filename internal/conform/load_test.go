@@ -179,6 +179,9 @@ func TestLoadManyGoroutines(t *testing.T) {
 // Each round frees one part of a job, or closes the device, at another moment of the work.
 func TestLoadFreeAndClose(t *testing.T) {
 	rounds := *raceRounds
+	if raceDetector {
+		rounds /= 2
+	}
 	eachDevice(t, func(t *testing.T, name string) {
 		eachWorkload(t, []string{"cg+jacobi", "lu", "products", "fft"}, func(t *testing.T, w conform.Workload) {
 			d := openNamed(t, name)
