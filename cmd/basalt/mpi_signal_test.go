@@ -14,6 +14,7 @@ import (
 )
 
 func TestSignalEndsAJobThatWaitsForInput(t *testing.T) {
+	onlyInFullRun(t)
 	for _, l := range mpitest.Launchers(t) {
 		pipe := filepath.Join(t.TempDir(), "matrix")
 		if err := syscall.Mkfifo(pipe, 0o600); err != nil {

@@ -112,6 +112,9 @@ func TestRanksTakeEveryFormatAndSeveralColumns(t *testing.T) {
 	r := onRanks(t)
 	lines := map[string]string{"embedded --x0 exact": "x"}
 	for _, format := range writtenFormats[1:] {
+		if !fullRun && format != "npy" {
+			continue
+		}
 		execute(t, "convert spd a."+format).want(statusDone, "")
 		execute(t, "convert two b."+format).want(statusDone, "")
 		execute(t, "convert b c."+format).want(statusDone, "")

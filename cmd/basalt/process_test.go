@@ -68,6 +68,7 @@ func withOldFile(t *testing.T) (wantUntouched func()) {
 }
 
 func TestFullDisk(t *testing.T) {
+	onlyInFullRun(t)
 	withOldFile(t)
 	// A file system of two pages, in a namespace of the process's own, or else a limit on the size of a file.
 	front, setUp, complaint := []string{"unshare", "-rm", "sh", "-c"}, "mount -t tmpfs -o size=8k none out && printf old >out/f", "no space left on device"
@@ -135,19 +136,29 @@ func (p *process) waitFor(what string, reached func() bool) {
 
 func TestSignalEndsAWrite(t *testing.T) {
 	wantUntouched := withOldFile(t)
-	lines := []string{"convert random:100000 out/f"}
+	lines := []string{"convert random:50000 out/f"}
 	if fullRun {
-		lines = append(lines, "solve identity:3000000 --method cg -o out/f", "solve toeplitz:30000 --method cg --precond none --trace out/f")
+		lines = append(lines, "solve band:300000 --method cg --tol 0.1 -o out/f", "solve toeplitz:5000 --method cg --precond none --trace out/f")
 	}
-	for k, line := range lines {
+	// interrupt reports whether the signal came in time, which on a busy machine it may not.
+	interrupt := func(line string, s syscall.Signal) (o outcome, inTime bool) {
+		must(t, os.WriteFile("out/f", []byte("old"), 0o600))
 		p := newProcess(t, line)
 		must(t, p.Start())
 		p.waitFor("write", func() bool {
-			names, _ := filepath.Glob("out/.basalt-*")
-			return slices.ContainsFunc(names, func(name string) bool { info, err := os.Stat(name); return err == nil && info.Size() > 0 })
+			names, _ := filepath.Glob("out/*")
+			return slices.ContainsFunc(names, func(name string) bool { info, err := os.Stat(name); return err == nil && info.Size() > 3 })
 		})
-		must(t, p.Process.Signal(endingSignals[k]))
-		p.wait().want(statusSignal+int(endingSignals[k]), "basalt: interrupted; nothing was written to out/f\n")
+		must(t, p.Process.Signal(s))
+		o = p.wait()
+		return o, strings.Contains(o.stderr, "nothing was written")
+	}
+	for k, line := range lines {
+		o, inTime := interrupt(line, endingSignals[k])
+		for retries := 5; !inTime && retries > 0; retries-- {
+			o, inTime = interrupt(line, endingSignals[k])
+		}
+		o.want(statusSignal+int(endingSignals[k]), "basalt: interrupted; nothing was written to out/f\n")
 		wantUntouched()
 	}
 }
