@@ -167,6 +167,7 @@ func TestRefusals(t *testing.T) {
 			"solve broken long":              "right-hand side in long has 3 values",
 			"solve spd --x0 long":            "initial guess in long has 3 values",
 			"solve spd b --x0 two":           "has 2 columns for 1 right-hand side;",
+			"solve empty empty":              "has no column",
 			"solve identity:3 wide":          "must be the columns",
 			"solve identity:4 two":           "so it needs 4 rows",
 			"solve broken -o absent/x":       "cannot write",

@@ -24,7 +24,9 @@ func (in *input) countColumns(role string, n int, matrix matio.Header) (int, err
 		return h.Cols, nil
 	case h.Rows == 1 && h.Cols == n:
 		return 1, nil
-	case h.Rows == 1 || h.Cols <= 1:
+	case h.Cols == 0:
+		return 0, fmt.Errorf("the %s in %s has no column", role, in.name)
+	case h.Rows == 1 || h.Cols == 1:
 		return 0, fmt.Errorf("the %s in %s has %s, but the matrix is %s%s",
 			role, in.name, counted(h.Rows*h.Cols, "value", "values"), matrixShape, in.headerHint(n))
 	case h.Cols == n:
