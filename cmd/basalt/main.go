@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -91,7 +92,7 @@ func rootCommand(c console) *cobra.Command {
 	root.Flags().BoolVar(&showVersion, "version", false, "show the version, as basalt version does")
 	root.Flags().BoolVar(&asJSON, "json", false, "with --version, print it as JSON")
 	root.SetOut(c.stdout)
-	root.SetErr(c.stderr)
+	root.SetErr(io.Discard) // cobra has only a remark on each completion left to print there, which PowerShell shows
 	root.SetUsageFunc(printUsage)
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	root.AddCommand(solveCommand(c), eigsCommand(c), infoCommand(c), convertCommand(c),
