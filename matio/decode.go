@@ -3,7 +3,6 @@ package matio
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/basalt-go/basalt"
 	"github.com/basalt-go/basalt/internal/driver"
@@ -147,8 +146,7 @@ func (r *Reader) checkDecodable(want target) error {
 	case want.form == cooForm:
 		return nil
 	case want.form == vectorForm && h.Rows != 1 && h.Cols != 1:
-		message := fmt.Sprintf("a vector has one column or one row, but this matrix is %d×%d", h.Rows, h.Cols)
-		return fault.New(fault.ErrShape, "%s", strings.Join(append([]string{message}, r.warnings...), "; "))
+		return fault.New(fault.ErrShape, "a vector has one column or one row, but this matrix is %d×%d%s", h.Rows, h.Cols, asHints(r.warnings))
 	case want.form == vectorForm:
 	case want.device == nil:
 		return fault.New(fault.ErrInvalid, "the device is nil")

@@ -55,13 +55,7 @@ func (t *entries) bytes(k int) []byte { return t.val[k*t.size : (k+1)*t.size] }
 // reserve makes room for n entries in all.
 func (t *entries) reserve(n int) (err error) {
 	if t.layout == listed {
-		if n > cap(t.val)/t.size && n > cap(t.row) {
-			err = hostmem.Check(n, 8+t.size) // the budget does not see arrays that are still untouched
-		}
-		if err == nil {
-			t.row, err = withCapacity(t.row, n)
-		}
-		if err == nil {
+		if t.row, err = withCapacity(t.row, n); err == nil {
 			t.col, err = withCapacity(t.col, n)
 		}
 	}

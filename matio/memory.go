@@ -41,11 +41,13 @@ func trusted(needed, plausible, declared int) int {
 
 // readAll is io.ReadAll within the host's budget.
 func readAll(r io.Reader) (data []byte, err error) {
-	for n := 0; err == nil; data = data[:len(data)+n] {
+	for err == nil {
 		if data, err = withRoom(data, 256); err != nil {
 			return nil, err
 		}
+		var n int
 		n, err = r.Read(data[len(data):cap(data)])
+		data = data[:len(data)+n]
 	}
 	if errors.Is(err, io.EOF) {
 		err = nil

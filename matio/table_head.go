@@ -100,6 +100,10 @@ func (t *table) checkIsText(width int, belowNames bool) error {
 		if strings.HasSuffix(cells[0], ":") || len(cells) != width && (numbers < width || !t.nextIsRow()) {
 			return nil
 		}
+		if len(cells) != width && !belowNames && numbers == countCells(cells, isDigits) { // as in Column 1
+			t.warn(line.number, "%s is passed over as a title; to say so, set ReadOptions.SkipLines to %d", quoted(string(line.text)), line.number)
+			return nil
+		}
 	}
 	advice := fmt.Sprintf("if this line is no row, set ReadOptions.SkipLines to %d", line.number)
 	odd := slices.IndexFunc(cells, func(cell string) bool { return !isNumber(cell) })

@@ -55,6 +55,25 @@ func (t *table) weighCommas() (byte, error) {
 	return ',', nil
 }
 
+// weighSpaces refuses lines such as 1 234,5, which may be one number each.
+func (t *table) weighSpaces() error {
+	var doubt error
+	for _, row := range t.sample {
+		if !startsAsNumber(row.text) {
+			continue
+		}
+		word := string(bytes.TrimSpace(row.text[:min(len(row.text), glanceBytes)]))
+		if !isNumber(word) {
+			return nil
+		}
+		if doubt == nil && strings.Contains(word, ",") && len(strings.Fields(word)) > 1 {
+			doubt = atLine(row.number, malformed("%s may be one number or several; for one set ReadOptions.Separator to ';', "+
+				"and for several to ' '", quoted(word)))
+		}
+	}
+	return doubt
+}
+
 // looksDecimal reports whether lines that match twoWholeNumbers show some sign of being one number each.
 func looksDecimal(words []string) bool {
 	var negative, long, zeros, longer, fives int

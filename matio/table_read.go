@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/basalt-go/basalt/internal/elem"
 )
@@ -27,6 +28,7 @@ type table struct {
 	comments    comments
 	warnings    []string
 
+	firstRow   string // its cells, if they are few enough to be a size
 	filled     []bool // which cells of a row hold numbers
 	gapless    bool   // those are the first
 	rows, cols int
@@ -52,6 +54,10 @@ func openTable(input *lineSplitter, size int64, opts *ReadOptions) (content, err
 	}
 	if err := t.checkGaps(); err != nil {
 		return content{}, err
+	}
+	if t.fractional && (t.firstRow == fmt.Sprint(t.rows-1, t.cols) || t.firstRow == fmt.Sprint(t.rows-1)) && t.head.number == 0 {
+		line := t.rowLines.lineOf(0)
+		t.warn(line, "%q is read as data; if it gives the size of the rest, set ReadOptions.SkipLines to %d", t.firstRow, line)
 	}
 	h := Header{Format: Text, Rows: t.rows, Cols: t.cols, Entries: t.rows * t.cols, Symmetry: General, Dense: true,
 		Complex: t.complex, Integer: !t.complex && !t.fractional}
@@ -89,6 +95,9 @@ func (t *table) addSample() error {
 		if err := t.refuseSparse(); err != nil {
 			return err
 		}
+	}
+	if cells := t.sample[0].cells; len(cells) <= 2 && t.separator == ' ' {
+		t.firstRow = strings.Join(cells, " ")
 	}
 	t.setColumns(t.withoutLabel(t.sample[0].cells))
 	for _, line := range t.sample {

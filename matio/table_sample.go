@@ -75,6 +75,10 @@ func (t *table) splitSample() (err error) {
 			if separator, err = t.weighCommas(); err != nil {
 				return err
 			}
+		} else if separator == ' ' {
+			if err := t.weighSpaces(); err != nil {
+				return err
+			}
 		}
 	}
 	t.cellSplitter = newCellSplitter(separator)

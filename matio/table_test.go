@@ -120,6 +120,8 @@ var otherTables = []struct{ text, want string }{
 	{"0\n0.5\n", `0 | 0.5 ! line 1: "0" is read as data; if it names the columns, as pandas does, set ReadOptions.HeaderRow to present`},
 	{"Run 7\n\"\"\nb\n2.5\n", "2.5"},
 	{"1.5,,2\n3,,4\n", "1.5 2 | 3 4 ! line 1: column 2 is empty in every row, and is left out"},
+	{"Column 1\n2.5\n", `2.5 ! line 1: "Column 1" is passed over as a title; to say so, set ReadOptions.SkipLines to 1`},
+	{"2\n1.5\n4\n", `2 | 1.5 | 4 ! line 1: "2" is read as data; if it gives the size of the rest, set ReadOptions.SkipLines to 1`},
 	{"1 1 2\n2 2 5\n3 3 1\n", "1 1 2 | 2 2 5 | 3 3 1 ! line 1: this is read as a dense table, though it may list the entries of a sparse matrix; " +
 		"if it is a dense table, set ReadOptions.Format to txt"},
 }
@@ -146,6 +148,7 @@ var ambiguousTables = []struct {
 	{"2\n1,7\n", "one number or two", 2, ReadOptions{Decimal: ','}, "2 | 1.7"},
 	{"b\n1,7\n2,1\n", "one number or two", 2, ReadOptions{Decimal: ','}, "1.7 | 2.1"},
 	{"1;2\n1,234;5\n", `"1,234" has either`, 2, ReadOptions{Decimal: '.'}, "1 2 | 1234 5"},
+	{"1 234,5\n2 345,5\n", "one number or several", 1, ReadOptions{Separator: ';'}, "1234.5 | 2345.5"},
 	{"1.234;5\n", `"1.234" has either`, 1, ReadOptions{Decimal: ','}, "1234 5"},
 	{"2,5;1.234\n", `"1.234" is written otherwise`, 1, ReadOptions{Decimal: ','}, "2.5 1234"},
 	{"0,1,2\n1.5,2.0,3.0\n", "pandas", 1, ReadOptions{HeaderRow: Present}, "1.5 2 3"},
@@ -195,6 +198,7 @@ var faultyTables = map[string]string{
 	saved(",6", ""):             "line 2: this row has 2 values",
 	cleanTable + "Total,38,9\n": `line 3: value "Total" is not a number`,
 	"a,b,c\n1,2,\n3,4,\n":       `line 2: column 3, "c", has no value`,
+	"1,234.5\n12.5\n":           `has 2; line 1: "1,234.5" is read as several numbers`,
 	"1,,3\n":                    "line 1: column 2 has no value",
 	"b\nabout 1.5\n2\n":         `line 2: value "about" is not a number`,
 	"a,b\n1,yes\n2,no\n":        `line 2: value "yes" is not a number; a table holds only numbers`,

@@ -26,8 +26,7 @@ func (t *table) refuseSparse() error {
 		var row []float64
 		for _, cell := range slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" }) {
 			x := math.NaN()
-			// WriteDense spells a whole float like 1.0, as no one does an index.
-			if n, ok := (notation{t.mark(), t.grouped}).parse(cell); ok && (len(row) > 1 || !strings.HasSuffix(cell, t.mark()+"0")) {
+			if n, ok := (notation{t.mark(), t.grouped}).parse(cell); ok {
 				x, _ = strconv.ParseFloat(n.text, 64) // an overflow is no index either
 			}
 			row = append(row, x)
@@ -35,15 +34,16 @@ func (t *table) refuseSparse() error {
 		rows = append(rows, row)
 	}
 	const ifDense = "if it is a dense table, set ReadOptions.Format to txt"
-	first := t.sample[0].number
-	if (t.separator == ' ' || t.separator == '\t') && t.head.number == 0 && isSizeLine(rows[0], rows[1:], t.sampleIsAll) {
+	// WriteDense spells a whole float like 1.0, as few do an index.
+	first, asFloats := t.sample[0].number, strings.HasSuffix(t.sample[0].cells[0], t.mark()+"0")
+	if !asFloats && (t.separator == ' ' || t.separator == '\t') && t.head.number == 0 && isSizeLine(rows[0], rows[1:], t.sampleIsAll) {
 		return atLine(first, malformed("%v; %s", missingBanner(), ifDense))
 	}
 	switch suggestive := looksLikeTriplets(rows); {
-	case t.namesTriplets(), suggestive && len(rows[0]) > 2 && len(rows) > len(rows[0]):
+	case t.namesTriplets(), suggestive && !asFloats && len(rows[0]) > 2 && len(rows) > len(rows[0]):
 		return atLine(first, malformed("these look like the rows, columns and values of a sparse matrix whose %%%%MatrixMarket banner is missing; "+
 			"put a line like %q above them, and one with the numbers of rows, columns and entries; %s", exampleBanner, ifDense))
-	case suggestive:
+	case suggestive && (len(rows[0]) > 2 || len(rows) > 8):
 		t.warn(first, "this is read as a dense table, though it may list the entries of a sparse matrix; %s", ifDense)
 	}
 	return nil
