@@ -205,6 +205,27 @@ func TestAutoSolvesASingularSaddlePointByLDL(t *testing.T) {
 	}
 }
 
+// TestSingularFactorsDoNotMagnifyNoise scales a Neumann problem, so that its last pivot is only rounding.
+func TestSingularFactorsDoNotMagnifyNoise(t *testing.T) {
+	const n = 70 * 70
+	coo, scale := basalt.NewCOO[float64](n, n), func(i int) float64 { return 1 + 0.3*float64(i%5) }
+	for e := range shifted(70, 0).All() {
+		if i, j := e.Row, e.Col; i != j {
+			coo.Add(i, j, -scale(i)*scale(j))
+			coo.Add(i, i, scale(i)*scale(i))
+		}
+	}
+	d := basalt.CPU(basalt.Threads(1))
+	system := must(solve.NewSystem(must(basalt.NewCSR(d, coo)), &solve.SystemOptions{Solves: 1000}))
+	rhs := (&series{coo: coo}).consistent() // of an x with elements up to 1
+	rhs[0] += 1e-7
+	x := must(basalt.NewVector[float64](d, n))
+	result, err := system.Solve(t.Context(), x, must(basalt.VectorOf(d, rhs)), nil)
+	if xs := must(x.ToSlice()); err != nil || result.Choice.Method != "ldl" || max(slices.Max(xs), -slices.Min(xs)) > 4 {
+		t.Errorf("%+v, %v; x is from %g to %g", result, err, slices.Min(xs), slices.Max(xs))
+	}
+}
+
 func TestSystemRefusals(t *testing.T) {
 	s := newSeries(t, shifted(2, 0), solve.SystemOptions{Method: "cg"})
 	refused := func(err, kind error) {

@@ -69,6 +69,7 @@ func (s *symmetric[T]) ldl(ctx context.Context, threshold float64) (_ driver.Fac
 		err = checkRank(h, l, d, inverse)
 	}
 	if pivot, ok := errors.AsType[*fault.PivotError](err); ok {
+		d.pinRounding(inverse)
 		return nil, &SingularError{pivot, driver.Factors[T](factors)}
 	} else if err != nil {
 		return nil, err
@@ -118,4 +119,19 @@ func (d *blockDiagonal[T]) invert(inverse *blockDiagonal[T]) (logDet float64, ne
 		k++
 	}
 	return logDet, negative, least
+}
+
+// pinRounding puts 1 in the inverse for each pivot of a singular matrix that is only rounding, as for
+// one that is zero. To divide by it would turn the least noise in b into a huge null vector in x.
+func (d *blockDiagonal[T]) pinRounding(inverse *blockDiagonal[T]) {
+	rounding := min(4*float64(len(d.diagonal))*elem.Epsilon[T](), math.Sqrt(elem.Epsilon[T]()))
+	for k := 0; k < len(d.diagonal); k++ {
+		first := k
+		if d.below[k] != 0 {
+			k++
+		}
+		if max(abs(d.diagonal[first]), abs(d.below[first]), abs(d.diagonal[k])) <= rounding {
+			inverse.diagonal[first], inverse.below[first], inverse.diagonal[k] = 1, 0, 1
+		}
+	}
 }
