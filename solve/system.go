@@ -69,8 +69,11 @@ func (s *System[T]) Solve(ctx context.Context, x, b *basalt.Vector[T], opts *Opt
 }
 
 // Update makes a the system's matrix. It has the same shape, and is as a rule the same matrix with
-// new values; call Update after every such change. The next solve looks at a again. If the choice
-// still suits it, that solve only refreshes the preconditioner, or factors without a new analysis.
+// new values. The next solve looks at a again. If the choice still suits it, that solve only
+// refreshes the preconditioner, or factors without a new analysis.
+//
+// Call Update after every change. Without it a success is still true of the new values, but
+// a solve may be slow, or fail for a reason that held for the old ones.
 func (s *System[T]) Update(a basalt.Operator[T]) error {
 	const op = "solve.System.Update"
 	if err := s.claim(); err != nil {
