@@ -94,7 +94,7 @@ func TestRefusedConversions(t *testing.T) {
 		{clean, WriteOptions{Separator: 'x'}, basalt.ErrInvalid, "WriteOptions.Separator"},
 		{clean, WriteOptions{Separator: ',', Decimal: ','}, basalt.ErrInvalid, "both be a comma"},
 		{clean, WriteOptions{Symmetry: Symmetric}, basalt.ErrInvalid, "must be square"},
-		{general + "2 2 1\n1 2 5\n", WriteOptions{Symmetry: Symmetric}, basalt.ErrInvalid, "(0, 1) is 5 and (1, 0) is 0"},
+		{general + "2 2 1\n1 2 5\n", WriteOptions{Symmetry: Symmetric}, basalt.ErrInvalid, "(1,2) is 5 and (2,1) is 0, counting from 1"},
 		{general + "100000 100000 0\n", WriteOptions{Format: CSV}, basalt.ErrTooLarge, "use .mtx or .npz"},
 		{general + "1 1 2\n1 1 1e308\n1 1 1e308\n", WriteOptions{Format: NPZ}, errors.ErrUnsupported, "overflows"},
 	} {

@@ -146,7 +146,7 @@ func (r *Reader) checkDecodable(want target) error {
 	case want.form == cooForm:
 		return nil
 	case want.form == vectorForm && h.Rows != 1 && h.Cols != 1:
-		return fault.New(fault.ErrShape, "a vector has one column or one row, but this matrix is %d×%d%s", h.Rows, h.Cols, asHints(r.warnings))
+		return fault.New(fault.ErrShape, "a vector has one column or one row, but this matrix is %d×%d%s", h.Rows, h.Cols, r.doubts.asHints())
 	case want.form == vectorForm:
 	case want.device == nil:
 		return fault.New(fault.ErrInvalid, "the device is nil")

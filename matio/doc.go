@@ -13,8 +13,8 @@
 // The same names without File take streams. An input's format is told from its content, never
 // from its name; an output's is that of its extension, or of [WriteOptions]. A [Reader] shows
 // the [Header] first, so that the element type can depend on it, and has [Reader.Warnings]
-// about tables that people have saved. [Convert] goes from one format to another.
-// [DecodeParts] and [WriteVectorParts] serve data that need not fit in memory.
+// about doubtful tables, which the Read functions refuse. [Convert] goes from one format to
+// another. [DecodeParts] and [WriteVectorParts] serve data that need not fit in memory.
 //
 // Values are correctly rounded to the element type, and written values read
 // back to the same bits. NaN and infinities are refused in both directions.

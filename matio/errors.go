@@ -64,6 +64,3 @@ func atLine(line int64, err error) error {
 func endsEarly(declared, found int, one, many string) error {
 	return malformed("the file ends early: %s declared and %s found", counted(declared, one+" was", many+" were"), counted(found, "was", "were"))
 }
-
-// asHints returns warnings as the end of a message about a fault that they may explain.
-func asHints(warnings []string) string { return strings.Join(append([]string{""}, warnings...), "; ") }

@@ -84,6 +84,9 @@ func FuzzTable(f *testing.F) {
 	for k, c := range ambiguousTables {
 		f.Add(c.text, uint8(13*k))
 	}
+	for _, c := range doubtfulTables {
+		f.Add(c.text, uint8(0))
+	}
 	for _, c := range otherTables {
 		f.Add(c.text, uint8(0))
 	}

@@ -1,6 +1,7 @@
 package matio
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/basalt-go/basalt"
@@ -8,7 +9,8 @@ import (
 	"github.com/basalt-go/basalt/internal/fault"
 )
 
-// ReadFile reads the matrix in a file, as [Open] and [Decode] do.
+// ReadFile reads the matrix in a file, as [Open] and [Decode] do. Like all the Read functions, it refuses
+// a table with [Reader.Warnings] that put its numbers in doubt, and names the options that settle them.
 func ReadFile[T basalt.Element](path string, opts *ReadOptions) (*basalt.COO[T], error) {
 	return asCOO[T](fromFile("matio.ReadFile", path, opts, target{form: cooForm, kind: elem.KindOf[T]()}))
 }
@@ -54,13 +56,20 @@ func fromFile(op, path string, opts *ReadOptions, want target) decoded {
 		return decoded{err: fault.In(op, err)}
 	}
 	defer func() { _ = r.Close() }() // it was only read
-	return r.decodeAs(op, want)
+	return r.decodeIfClear(op, want)
 }
 
 func fromStream(op string, input io.Reader, opts *ReadOptions, want target) decoded {
 	r, err := newReader(input, opts)
 	if err != nil {
 		return decoded{err: fault.In(op, err)}
+	}
+	return r.decodeIfClear(op, want)
+}
+
+func (r *Reader) decodeIfClear(op string, want target) decoded {
+	if err := cmp.Or(r.checkDecodable(want), r.doubts.refusal(r.header, want)); err != nil {
+		return decoded{err: r.failed(op, err)}
 	}
 	return r.decodeAs(op, want)
 }

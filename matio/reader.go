@@ -26,7 +26,7 @@ type content struct {
 	shape    []int
 	kind     elem.Kind // one that holds the values as they are stored
 	comments comments
-	warnings []string
+	doubts   doubts
 	body     body
 }
 
@@ -62,8 +62,9 @@ func (r *Reader) Shape() []int { return slices.Clone(r.shape) }
 func (r *Reader) Comments() string { return r.comments.String() }
 
 // Warnings returns the doubts about a table that was read in the usual way all the same, such as
-// "1,2" taken for two numbers. Each names a line, and any option that settles it. Show them to the user.
-func (r *Reader) Warnings() []string { return slices.Clone(r.warnings) }
+// "1,2" taken for two numbers. Each names a line, and any options that settle it. Show them to the user.
+// [Read] and its variants, which cannot, refuse such a table if its numbers are at stake.
+func (r *Reader) Warnings() []string { return r.doubts.warnings() }
 
 // RightHandSides returns a Reader of the right-hand sides that follow a Harwell-Boeing matrix, a column
 // for each. Decode the matrix first, or it is passed over. The new Reader needs no Close.

@@ -178,8 +178,8 @@ func (t *entries) confirm(symmetry Symmetry) (_ *entries, err error) {
 			opposite = t.at(int(pointers[j]) + at)
 		}
 		if image, fits := t.image(t.at(k), symmetry); !fits || !t.equal(image, opposite) {
-			return nil, malformed("the matrix is not %s: (%d, %d) is %v and (%d, %d) is %v, counting from 0",
-				symmetry, i, j, t.show(t.at(k)), j, i, t.show(opposite))
+			return nil, malformed("the matrix is not %s: (%d,%d) is %v and (%d,%d) is %v, counting from 1",
+				symmetry, i+1, j+1, t.show(t.at(k)), j+1, i+1, t.show(opposite))
 		}
 	}
 	return t, nil

@@ -61,11 +61,15 @@ func (s *cellSplitter) split(line []byte) (cells []string, err error) {
 	return cells, nil
 }
 
+// sheetError is a spreadsheet's error value in any language, such as #DIV/0!, #¿NOMBRE?, #N/D or #NV.
+const sheetError = `#(?:[¡¿]?[\p{Lu}_./0]+[!?]|\p{Lu}/\p{Lu}|NV|NB|YOK|HIÁNYZIK|NENÍ_K_DISPOZICI)`
+
 var (
 	// missingValue is how programs and spreadsheets say that they have no number.
-	missingValue = regexp.MustCompile(`(?i)^(#?n/?a|<na>|null|none|nil|missing|[-–—?.]|#[a-z/0]+[!?])$`)
-	errorCell    = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])`)
-	imaginary    = regexp.MustCompile(`^\(?(?:(.*[\d.,]) ?([+-]) ?)?([+-]?[\d.,]+(?:[eE][+-]?\d+)?) ?(?:[ij]|im)\)?$`)
+	missingValue = regexp.MustCompile(`(?i)^(#?n/?a|<na>|null|none|nil|missing|[-–—?.]|err:\d{3}|` + sheetError + `)$`)
+	// startsWithCell matches a line whose # starts no comment: that of an error, or the name of a column.
+	startsWithCell = regexp.MustCompile(`^(#N/A|(` + sheetError + `)($|[,;|\t]| +[-+.\d#])|#[,;]\pL)`)
+	imaginary      = regexp.MustCompile(`^\(?(?:(.*[\d.,]) ?([+-]) ?)?([+-]?[\d.,]+(?:[eE][+-]?\d+)?) ?(?:[ij]|im)\)?$`)
 	// inGroups is a whole number with a mark between its thousands.
 	inGroups     = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}(?:[.,'’ \x{a0}\x{2009}\x{202f}]\d{3})+$`)
 	endsAsNumber = regexp.MustCompile(`^\S*[.,]\d+([eE][+-]?\d+)?$`)
@@ -74,7 +78,7 @@ var (
 
 func isComment(line []byte) bool {
 	line = bytes.TrimSpace(line)
-	return len(line) > 0 && (line[0] == '%' || line[0] == '#' && !errorCell.Match(line))
+	return len(line) > 0 && (line[0] == '%' || line[0] == '#' && !startsWithCell.Match(line))
 }
 
 // notation is how a table writes its numbers.
@@ -142,8 +146,11 @@ func isNumber(cell string) bool {
 
 // isName reports whether a cell is text, and neither a number, a mistyped one, nor the sign of a missing one.
 func isName(cell string) bool {
+	if missingValue.MatchString(cell) {
+		return false
+	}
 	if !strings.ContainsFunc(cell, unicode.IsDigit) {
-		return !isNumber(cell) && !missingValue.MatchString(cell)
+		return !isNumber(cell)
 	}
 	startsAsWord := strings.IndexFunc(strings.TrimLeft(cell, "([_"), unicode.IsLetter) == 0
 	return startsAsWord && !isNumber(lookalikes.Replace(cell)) && !endsAsNumber.MatchString(cell)

@@ -10,7 +10,7 @@ import (
 )
 
 // indexName heads a column that may only number the rows.
-var indexName = regexp.MustCompile(`(?i)^(i|id|idx|index|row|no?\.?|nr\.?|#)$`)
+var indexName = regexp.MustCompile(`(?i)^(i|idx|index|row|dof|node|(node[ _]?)?id|no?\.?|nr\.?|#)$`)
 
 // passHead drops the titles and the names of columns from the sample, and settles whether the
 // first column labels the rows. It drops nothing that may be a row of numbers with a fault.
@@ -101,7 +101,7 @@ func (t *table) checkIsText(width int, belowNames bool) error {
 			return nil
 		}
 		if len(cells) != width && !belowNames && numbers == countCells(cells, isDigits) { // as in Column 1
-			t.warn(line.number, "%s is passed over as a title; to say so, set ReadOptions.SkipLines to %d", quoted(string(line.text)), line.number)
+			t.doubts.add(line.number, nil, "%s is passed over as a title; to say so, set ReadOptions.SkipLines to %d", quoted(string(line.text)), line.number)
 			return nil
 		}
 	}
@@ -145,9 +145,20 @@ func (t *table) weighNumberedColumns() error {
 		return atLine(first.number, malformed("%s may be a row of numbers, or the names that pandas gives to columns; "+
 			"set ReadOptions.HeaderRow to present or absent", shown))
 	case whole == 0 && all > 0 || width > 1 && t.separator != ' ':
-		t.warn(first.number, "%s is read as data; if it names the columns, as pandas does, set ReadOptions.HeaderRow to present", shown)
+		t.doubts.add(first.number, unlessSquare, "%s is taken for data; if it names the columns, as pandas does, "+
+			"set ReadOptions.HeaderRow to present, and if not, to absent", shown)
 	}
 	return nil
+}
+
+// arePairedDigits reports whether every other cell may be the fraction of the one before it.
+func arePairedDigits(cells []string) bool {
+	for k := 1; k < len(cells); k += 2 {
+		if !twoWholeNumbers.MatchString(cells[k-1] + "," + cells[k]) {
+			return false
+		}
+	}
+	return true
 }
 
 // checkAgainstHead compares the first rows with the line above them.
@@ -159,6 +170,10 @@ func (t *table) checkAgainstHead() error {
 				return atLine(first.number, malformed("column %d, %s, has no value", k+1, quoted(name)))
 			}
 		}
+	}
+	if t.separator == ',' && t.opts.Separator == 0 && len(names) > 1 && len(first.cells) == 2*len(names) && arePairedDigits(first.cells) {
+		t.doubts.add(first.number, always, "%s is taken for %d numbers below %d names; if it has decimal commas, "+
+			"save the table with semicolons between them, and if not, set ReadOptions.Separator to ','", quoted(string(first.text)), len(first.cells), len(names))
 	}
 	if len(names) == 0 || len(first.cells) < 2 || len(t.sample) < 2 || t.labelled || t.opts.IndexColumn == Absent {
 		return nil

@@ -10,6 +10,8 @@ import (
 var (
 	twoWholeNumbers = regexp.MustCompile(`^([+-]?)(\d+)(?:,(\d+)(?:[eE][+-]?\d+)?)?$`)
 	leadingZero     = regexp.MustCompile(`,0\d|^-0,`)
+	// groupedByBlanks is what few rows of several numbers have: a comma, a leading zero or a no-break space.
+	groupedByBlanks = regexp.MustCompile(`,| 0\d\d|[\x{a0}\x{2009}\x{202f}]`)
 )
 
 // weighCommas decides whether lines such as 1,5 are two columns or one, and returns the separator.
@@ -44,20 +46,23 @@ func (t *table) weighCommas() (byte, error) {
 	switch {
 	case slices.ContainsFunc(words, func(word string) bool { return !twoWholeNumbers.MatchString(word) }):
 		if bytes.Contains(example.text, []byte(".")) {
-			t.warn(example.number, "%s is read as several numbers; if it is one, set ReadOptions.Separator to ' '", shown)
+			t.doubts.add(example.number, always, "%s is taken for several numbers; if it is one, set ReadOptions.Separator to ' ', and if not, to ','", shown)
 		}
 	case above != nil && !bytes.Contains(above, []byte(",")) || looksDecimal(words):
 		return 0, atLine(example.number, malformed("%s may be one number or two; for decimal commas set ReadOptions.Decimal to ',', "+
 			"and for two columns set ReadOptions.Separator to ','", shown))
 	default:
-		t.warn(example.number, "%s is read as two numbers; for decimal commas set ReadOptions.Decimal to ','", shown)
+		t.doubts.add(example.number, unlessWholeAsked, "%s is taken for two numbers; for decimal commas set ReadOptions.Decimal to ',', "+
+			"and for two columns ReadOptions.Separator to ','", shown)
 	}
 	return ',', nil
 }
 
-// weighSpaces refuses lines such as 1 234,5, which may be one number each.
+// weighSpaces looks for lines such as 1 234,5, which may be one number each.
 func (t *table) weighSpaces() error {
-	var doubt error
+	const advice = "for one set ReadOptions.Separator to ';', and for several to ' '"
+	var refusal error
+	var first doubts
 	for _, row := range t.sample {
 		if !startsAsNumber(row.text) {
 			continue
@@ -66,22 +71,26 @@ func (t *table) weighSpaces() error {
 		if !isNumber(word) {
 			return nil
 		}
-		if doubt == nil && strings.Contains(word, ",") && len(strings.Fields(word)) > 1 {
-			doubt = atLine(row.number, malformed("%s may be one number or several; for one set ReadOptions.Separator to ';', "+
-				"and for several to ' '", quoted(word)))
+		switch {
+		case refusal != nil || len(strings.Fields(word)) == 1:
+		case groupedByBlanks.MatchString(word):
+			refusal = atLine(row.number, malformed("%s may be one number or several; %s", quoted(word), advice))
+		case first == nil:
+			first.add(row.number, unlessSquare, "%s is taken for several numbers, though it may be one; %s", quoted(word), advice)
 		}
 	}
-	return doubt
+	t.doubts = append(t.doubts, first...)
+	return refusal
 }
 
 // looksDecimal reports whether lines that match twoWholeNumbers show some sign of being one number each.
 func looksDecimal(words []string) bool {
-	var negative, long, zeros, longer, fives int
+	var negative, long, zeros, longer, fives, tenths int
 	for _, word := range words {
 		match := twoWholeNumbers.FindStringSubmatch(word)
 		sign, whole, fraction := match[1], match[2], match[3]
 		switch {
-		case fraction == "":
+		case fraction == "", len(whole) == 1 && strings.Contains(word, "E"):
 			return true
 		case strings.HasSuffix(fraction, "0"):
 			zeros++
@@ -97,9 +106,12 @@ func looksDecimal(words []string) bool {
 		if len(fraction) > len(whole) {
 			longer++
 		}
+		if len(fraction) == 1 && len(whole) > 1 && !strings.HasSuffix(whole, "0") {
+			tenths++
+		}
 	}
 	n := len(words)
-	return long == n && zeros < n || 3*zeros < n && (long > 0 || fives == n || n > 2 && (negative > 0 || 2*longer > n))
+	return long == n && zeros < n || 3*zeros < n && (long > 0 || fives == n || n > 2 && (negative > 0 || 2*longer > n || 2*tenths > n))
 }
 
 // settleNotation takes the decimal mark from the first number in the rows that shows it. The mark

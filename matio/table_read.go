@@ -26,7 +26,7 @@ type table struct {
 	head        sampleLine // the line above the first row, if there is one
 	labelled    bool       // the first cell of a row is no part of it
 	comments    comments
-	warnings    []string
+	doubts      doubts
 
 	firstRow   string // its cells, if they are few enough to be a size
 	filled     []bool // which cells of a row hold numbers
@@ -55,16 +55,18 @@ func openTable(input *lineSplitter, size int64, opts *ReadOptions) (content, err
 	if err := t.checkGaps(); err != nil {
 		return content{}, err
 	}
-	if t.fractional && (t.firstRow == fmt.Sprint(t.rows-1, t.cols) || t.firstRow == fmt.Sprint(t.rows-1)) && t.head.number == 0 {
+	if t.fractional && (t.firstRow == fmt.Sprint(t.rows-1, t.cols) || t.firstRow == fmt.Sprint(t.rows-1)) &&
+		t.head.number == 0 && t.opts.HeaderRow == "" {
 		line := t.rowLines.lineOf(0)
-		t.warn(line, "%q is read as data; if it gives the size of the rest, set ReadOptions.SkipLines to %d", t.firstRow, line)
+		t.doubts.add(line, always, "%q is taken for data; if it gives the size of the rest, set ReadOptions.SkipLines to %d, "+
+			"and if not, ReadOptions.HeaderRow to absent", t.firstRow, line)
 	}
 	h := Header{Format: Text, Rows: t.rows, Cols: t.cols, Entries: t.rows * t.cols, Symmetry: General, Dense: true,
 		Complex: t.complex, Integer: !t.complex && !t.fractional}
 	if t.separator != ' ' {
 		h.Format = map[bool]Format{false: CSV, true: TSV}[t.separator == '\t']
 	}
-	c := content{header: h, shape: []int{t.rows, t.cols}, kind: h.textKind(), comments: t.comments, warnings: t.warnings,
+	c := content{header: h, shape: []int{t.rows, t.cols}, kind: h.textKind(), comments: t.comments, doubts: t.doubts,
 		body: &tableBody{h, t.values, t.rowLines, opts.Threads}}
 	if t.cols == 1 {
 		c.shape = c.shape[:1]
@@ -73,10 +75,6 @@ func openTable(input *lineSplitter, size int64, opts *ReadOptions) (content, err
 		c.kind = elem.Float64
 	}
 	return c, nil
-}
-
-func (t *table) warn(line int64, format string, args ...any) {
-	t.warnings = append(t.warnings, fmt.Sprintf("line %d: ", line)+fmt.Sprintf(format, args...))
 }
 
 // mark returns the decimal mark, which is a point until shown otherwise.
@@ -131,7 +129,7 @@ func (t *table) checkGaps() error {
 	case gap >= 0 && t.rows == 1:
 		return atLine(line, malformed("column %d has no value", first+gap+1))
 	case gap >= 0 && t.separator != '\t': // tabs also serve to align
-		t.warn(line, "column %d is empty in every row, and is left out", first+gap+1)
+		t.doubts.add(line, nil, "column %d is empty in every row, and is left out", first+gap+1)
 	}
 	return nil
 }

@@ -124,7 +124,7 @@ func (t *table) addCells(cells []string) error {
 			return malformed("column %d has the value %s, but in line %d it has none", k+1, quoted(cells[k]), t.rowLines.lineOf(0))
 		case wanted != found:
 			return malformed("this row has %s, but the first, in line %d, has %d%s",
-				counted(countCells(cells, nil), "value", "values"), t.rowLines.lineOf(0), t.cols, asHints(t.warnings))
+				counted(countCells(cells, nil), "value", "values"), t.rowLines.lineOf(0), t.cols, t.doubts.asHints())
 		}
 	}
 	return nil

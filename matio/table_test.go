@@ -116,20 +116,65 @@ var otherTables = []struct{ text, want string }{
 	{"1 0 0\n0 1 0\n0 0 1\n0 0 0\n0 0 0\n", "1 0 0 | 0 1 0 | 0 0 1 | 0 0 0 | 0 0 0"},
 	{" (1.0e+00+2.0e+00j)  (3.0e+00+-4.0e-01j)\n", "(1+2i) (3-0.4i)"},
 	{"1,2\n3.5-1e-1i,-2j\n", "(1+0i) (2+0i) | (3.5-0.1i) (0-2i)"},
-	{"1,2\n3,4\n", `1 2 | 3 4 ! line 1: "1,2" is read as two numbers; for decimal commas set ReadOptions.Decimal to ','`},
-	{"0\n0.5\n", `0 | 0.5 ! line 1: "0" is read as data; if it names the columns, as pandas does, set ReadOptions.HeaderRow to present`},
 	{"Run 7\n\"\"\nb\n2.5\n", "2.5"},
 	{"1.5,,2\n3,,4\n", "1.5 2 | 3 4 ! line 1: column 2 is empty in every row, and is left out"},
 	{"Column 1\n2.5\n", `2.5 ! line 1: "Column 1" is passed over as a title; to say so, set ReadOptions.SkipLines to 1`},
-	{"2\n1.5\n4\n", `2 | 1.5 | 4 ! line 1: "2" is read as data; if it gives the size of the rest, set ReadOptions.SkipLines to 1`},
-	{"1 1 2\n2 2 5\n3 3 1\n", "1 1 2 | 2 2 5 | 3 3 1 ! line 1: this is read as a dense table, though it may list the entries of a sparse matrix; " +
-		"if it is a dense table, set ReadOptions.Format to txt"},
+	{"#DATA\n1.5\n#I/O done\n#####\n2\n#END\n", "1.5 | 2"},
 }
 
 func TestOtherTables(t *testing.T) {
 	for _, c := range otherTables {
 		if got, err := grid(elem.Float64, c.text, nil); got != c.want {
 			t.Errorf("%q: got %q, %v; want %q", c.text, got, err, c.want)
+		}
+	}
+}
+
+// doubtfulTables give usual with a warning about the line, and under the options give usual or other without one.
+var doubtfulTables = []struct {
+	text         string
+	line         int
+	usual, other string
+	keep, change ReadOptions
+}{
+	{"1,7\n2,3\n3,1\n", 1, "1 7 | 2 3 | 3 1", "1.7 | 2.3 | 3.1", ReadOptions{Separator: ','}, ReadOptions{Decimal: ','}},
+	{"1,250.5\n", 1, "1 250.5", "1250.5", ReadOptions{Separator: ','}, ReadOptions{Separator: ' '}},
+	{"1 250\n", 1, "1 250", "1250", ReadOptions{Separator: ' '}, ReadOptions{Separator: ';'}},
+	{"0\n0.5\n", 1, "0 | 0.5", "0.5", ReadOptions{HeaderRow: Absent}, ReadOptions{HeaderRow: Present}},
+	{"2\n1.5\n4\n", 1, "2 | 1.5 | 4", "1.5 | 4", ReadOptions{HeaderRow: Absent}, ReadOptions{SkipLines: 1}},
+	{"a,b\n1,5,-2,5\n", 2, "1 5 -2 5", "", ReadOptions{Separator: ','}, ReadOptions{}},
+	{"1 1 2\n2 2 5\n3 3 1\n", 1, "1 1 2 | 2 2 5 | 3 3 1", "", ReadOptions{Format: Text}, ReadOptions{}},
+}
+
+func TestDoubtfulTables(t *testing.T) {
+	for _, c := range doubtfulTables {
+		t.Run(c.text, func(t *testing.T) {
+			line := fmt.Sprintf("line %d:", c.line)
+			if got, err := grid(elem.Float64, c.text, nil); !strings.HasPrefix(got, c.usual+" ! "+line) {
+				t.Errorf("got %q, %v; want %q and a warning", got, err, c.usual)
+			}
+			_, err := Read[float64](strings.NewReader(c.text), nil)
+			wantError(t, err, basalt.ErrInvalid, line, "ambiguous", "ReadOptions.")
+			if got, err := grid(elem.Float64, c.text, &c.keep); got != c.usual {
+				t.Errorf("with %+v: got %q, %v", c.keep, got, err)
+			}
+			if got, err := grid(elem.Float64, c.text, &c.change); c.other != "" && got != c.other {
+				t.Errorf("with %+v: got %q, %v", c.change, got, err)
+			}
+		})
+	}
+}
+
+func TestWhatIsAskedSettlesDoubts(t *testing.T) {
+	for text, want := range map[string]target{
+		"1,2\n3,4\n":            {cooForm, elem.Float64, host},
+		"0,1\n1,0\n":            {denseForm, elem.Float64, host},
+		"1,2\n3,4\n5,6\n":       {denseForm, elem.Int64, host},
+		"1 1 2\n2 2 5\n3 3 1\n": {denseForm, elem.Float64, host},
+		"Column 1\n2.5\n":       {vectorForm, elem.Float64, host},
+	} {
+		if err := fromStream("read", strings.NewReader(text), nil, want).err; err != nil {
+			t.Errorf("%q: %v", text, err)
 		}
 	}
 }
@@ -149,6 +194,12 @@ var ambiguousTables = []struct {
 	{"b\n1,7\n2,1\n", "one number or two", 2, ReadOptions{Decimal: ','}, "1.7 | 2.1"},
 	{"1;2\n1,234;5\n", `"1,234" has either`, 2, ReadOptions{Decimal: '.'}, "1 2 | 1234 5"},
 	{"1 234,5\n2 345,5\n", "one number or several", 1, ReadOptions{Separator: ';'}, "1234.5 | 2345.5"},
+	{"12,3\n15,7\n21,1\n", "one number or two", 1, ReadOptions{Decimal: ','}, "12.3 | 15.7 | 21.1"},
+	{"1,23E+05\n2,70E-01\n", "one number or two", 1, ReadOptions{Decimal: ','}, "123000 | 0.27"},
+	{"1\u00a0250\n2\u00a0300\n", "one number or several", 1, ReadOptions{Separator: ';'}, "1250 | 2300"},
+	{"1 250\n2 050\n", "one number or several", 2, ReadOptions{Separator: ';'}, "1250 | 2050"},
+	{"node,load\n1,0.5\n2,7\n", "counts from 1", 2, ReadOptions{IndexColumn: Present}, "0.5 | 7"},
+	{"#;load\n1;0.5\n2;7\n", "counts from 1", 2, ReadOptions{IndexColumn: Present}, "0.5 | 7"},
 	{"1.234;5\n", `"1.234" has either`, 1, ReadOptions{Decimal: ','}, "1234 5"},
 	{"2,5;1.234\n", `"1.234" is written otherwise`, 1, ReadOptions{Decimal: ','}, "2.5 1234"},
 	{"0,1,2\n1.5,2.0,3.0\n", "pandas", 1, ReadOptions{HeaderRow: Present}, "1.5 2 3"},
@@ -198,7 +249,7 @@ var faultyTables = map[string]string{
 	saved(",6", ""):             "line 2: this row has 2 values",
 	cleanTable + "Total,38,9\n": `line 3: value "Total" is not a number`,
 	"a,b,c\n1,2,\n3,4,\n":       `line 2: column 3, "c", has no value`,
-	"1,234.5\n12.5\n":           `has 2; line 1: "1,234.5" is read as several numbers`,
+	"1,234.5\n12.5\n":           `has 2; line 1: "1,234.5" is taken for several numbers`,
 	"1,,3\n":                    "line 1: column 2 has no value",
 	"b\nabout 1.5\n2\n":         `line 2: value "about" is not a number`,
 	"a,b\n1,yes\n2,no\n":        `line 2: value "yes" is not a number; a table holds only numbers`,
@@ -206,6 +257,11 @@ var faultyTables = map[string]string{
 	"1O\n2\n":                   `line 1: value "1O" is not a number`,
 	"ï»¿1.5\n2\n":               "line 1: value",
 	"#N/A\n2\n":                 `line 1: value "#N/A" is not a number`,
+	"1;2\n#NV;3\n":              `line 2: value "#NV" is not a number`,
+	"1\n#N/D\n2\n":              `line 2: value "#N/D" is not a number`,
+	"1\n#ДЕЛ/0!\n2\n":           `line 2: value "#ДЕЛ/0!" is not a number`,
+	"#¡VALOR!\n2\n":             `line 1: value "#¡VALOR!" is not a number`,
+	"Err:502\n2\n":              `line 1: value "Err:502" is not a number`,
 	"NA\n2\n":                   `line 1: value "NA" is not a number`,
 	"1.5\n\"\"\n2\n":            "line 2: column 1 has no value",
 	"1.5;2\n2,5;3\n":            `line 2: value "2,5" is written otherwise`,

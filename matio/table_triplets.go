@@ -44,7 +44,7 @@ func (t *table) refuseSparse() error {
 		return atLine(first, malformed("these look like the rows, columns and values of a sparse matrix whose %%%%MatrixMarket banner is missing; "+
 			"put a line like %q above them, and one with the numbers of rows, columns and entries; %s", exampleBanner, ifDense))
 	case suggestive && (len(rows[0]) > 2 || len(rows) > 8):
-		t.warn(first, "this is read as a dense table, though it may list the entries of a sparse matrix; %s", ifDense)
+		t.doubts.add(first, unlessDenseAsked, "this is taken for a dense table, though it may list the entries of a sparse matrix; %s", ifDense)
 	}
 	return nil
 }
