@@ -11,8 +11,8 @@ import (
 // the symmetry, a pattern and the comments, as far as the output's format can hold them.
 // Nothing is written until all of src has been read.
 //
-// Text becomes float64 or complex128, and int64 where a header declares integers or a table's would
-// lose digits. A float16 becomes a float32, and a bool a uint8. Going to text, a float32 gets
+// Text becomes float64 or complex128, and int64 or uint64 where a header declares integers or a
+// table's would lose digits. A float16 becomes a float32, and a bool a uint8. Going to text, a float32 gets
 // the digits that give its value in float64. One dense column of text becomes a vector.
 // The right-hand sides of a Harwell-Boeing file have a Reader of their own: [Reader.RightHandSides].
 func Convert(w io.Writer, src *Reader, opts *WriteOptions) error {

@@ -37,6 +37,7 @@ type table struct {
 	scratch    []byte
 	// What the values have shown: an imaginary part, a mark or an exponent, and more digits than a float64 has.
 	complex, fractional, long bool
+	negative, pastInt64       bool
 }
 
 func openTable(input *lineSplitter, size int64, opts *ReadOptions) (content, error) {
@@ -73,6 +74,8 @@ func openTable(input *lineSplitter, size int64, opts *ReadOptions) (content, err
 	}
 	if h.Integer && !t.long {
 		c.kind = elem.Float64
+	} else if h.Integer && t.pastInt64 && !t.negative {
+		c.kind = elem.Uint64
 	}
 	return c, nil
 }

@@ -104,9 +104,11 @@ func (t *table) addPlainRow(line []byte) bool {
 }
 
 func (t *table) noteDigits(word string) {
-	const exactDigits = 15
+	const exactDigits, maxInt64 = 15, "9223372036854775807"
 	digits := strings.TrimLeft(word, "+-")
 	t.fractional, t.long = t.fractional || !isDigits(digits), t.long || len(digits) > exactDigits
+	t.negative = t.negative || word[0] == '-'
+	t.pastInt64 = t.pastInt64 || len(digits) > len(maxInt64) || len(digits) == len(maxInt64) && digits > maxInt64
 }
 
 // addCells defines what a row means: it adds its numbers, or says what is wrong with it.

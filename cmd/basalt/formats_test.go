@@ -70,6 +70,7 @@ func TestConvertLosesNothingSilently(t *testing.T) {
 	inSampleFolder(t)
 	const fine = array + "2 1\n0.30000000000000004\n5e-324\n"
 	const large = "%%MatrixMarket matrix array integer general\n1 1\n9007199254740993\n"
+	executeWith(t.Context(), t, "18446744073709551615\n3\n", "convert", "-", "-").wantText("\n18446744073709551615\n")
 	for _, text := range []string{fine, large, contents(t, "complex")} {
 		binary := executeWith(t.Context(), t, text, "convert", "-", "-", "--output-format", "npy").want(statusDone, "").stdout
 		last := text[strings.LastIndexAny(text[:len(text)-3], " \n")+1:]
@@ -131,6 +132,16 @@ func TestFlagsSettleAmbiguousText(t *testing.T) {
 	must(t, os.Rename("spd", "spd.mtx"))
 	must(t, os.WriteFile("table", []byte("1 2 3\n10|6\n20|7\n"), 0o600))
 	wantSolution(t, execute(t, "solve spd.mtx table -o - --input-format txt --skip-lines 1 --separator | --index-column present").stdout, 1, 2)
+}
+
+func TestFlagForOneTableDoesNotCutAnotherSilently(t *testing.T) {
+	inSampleFolder(t)
+	for name, text := range map[string]string{"a": "4;1\n1;3\n", "labelled": "x;4;1\ny;1;3\n", "loads": "node;b\n1;6\n2;7\n", "series": "0\n6\n7\n"} {
+		must(t, os.WriteFile(name, []byte(text), 0o600))
+	}
+	execute(t, "solve a loads --index-column present").want(statusFailed, "leaves the matrix in a 2 × 1")
+	execute(t, "solve a series --header-row present").want(statusFailed, "applies to every table")
+	wantSolution(t, execute(t, "solve labelled loads -o - --index-column present").stdout, 1, 2)
 }
 
 func TestLimits(t *testing.T) {

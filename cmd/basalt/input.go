@@ -86,11 +86,15 @@ func (from inputs) openFile(path string) (*input, error) {
 		return nil, in.blame(err)
 	}
 	for _, doubt := range in.reader.Warnings() {
-		from.progress.clear()
-		from.complain("warning: " + in.name + ": " + optionFlags.Replace(doubt))
+		from.warnOfInput(in.name + ": " + optionFlags.Replace(doubt))
 	}
 	in.header = in.reader.Header()
 	return in, nil
+}
+
+func (from inputs) warnOfInput(doubt string) {
+	from.progress.clear()
+	from.complain("warning: " + doubt)
 }
 
 // openEmbedded returns the right-hand sides that follow a Harwell-Boeing matrix.

@@ -79,3 +79,16 @@ func (f *inputFlags) options() matio.ReadOptions {
 		MaxDim: narrow(f.maxDim), MaxEntries: narrow(f.maxEntries), MaxLineBytes: narrow(f.maxLineBytes), MaxBytes: f.maxBytes,
 	}
 }
+
+// cuttingFlag returns a flag that is given and leaves out a part of every table, or "".
+func cuttingFlag(opts matio.ReadOptions) string {
+	switch {
+	case opts.IndexColumn == matio.Present:
+		return "--index-column present"
+	case opts.HeaderRow == matio.Present:
+		return "--header-row present"
+	case opts.SkipLines > 0:
+		return fmt.Sprint("--skip-lines ", opts.SkipLines)
+	}
+	return ""
+}

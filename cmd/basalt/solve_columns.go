@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/basalt-go/basalt"
@@ -51,6 +52,10 @@ func (r *solveRun[T]) openColumns(role, path string, matrix matio.Header) (*inpu
 	if err != nil {
 		return nil, err
 	}
+	if err := r.checkSharedFlags(matrix, in); err != nil {
+		in.close()
+		return nil, err
+	}
 	if role == roleRHS {
 		r.columns, err = in.countColumns(role, matrix.Rows, matrix)
 		r.keepAxis = in.header.Format == matio.NPY && len(in.reader.Shape()) == 2 && in.header.Rows == matrix.Rows
@@ -66,6 +71,22 @@ func (r *solveRun[T]) openColumns(role, path string, matrix matio.Header) (*inpu
 		return nil, err
 	}
 	return in, nil
+}
+
+// checkSharedFlags speaks up where a flag that may be meant for the table in has also cut the
+// matrix. A square one that has lost a column would be solved by least squares.
+func (r *solveRun[T]) checkSharedFlags(matrix matio.Header, in *input) error {
+	flag := cuttingFlag(r.reading)
+	if flag == "" || !isTable(matrix.Format) || !isTable(in.header.Format) || matrix.Rows == matrix.Cols {
+		return nil
+	}
+	doubt := fmt.Sprintf("%s applies to every table, and leaves the matrix in %s %s; to apply it to one file alone, "+
+		"first convert that to .npy with it", flag, r.report.Matrix, shape(matrix.Rows, matrix.Cols))
+	if r.reading.IndexColumn == matio.Present && matrix.Rows == matrix.Cols+1 {
+		return errors.New(doubt)
+	}
+	r.warnOfInput(doubt)
+	return nil
 }
 
 // readColumns returns nil for the empty path.
