@@ -49,6 +49,8 @@ type Work struct {
 	// Turn numbers the processes that share a machine, from 0. For each, cuda and auto
 	// start at the GPU of that number, counted round and round; cuda:N is still that GPU.
 	Turn int
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // OpenFor is [Open] for a known piece of work.

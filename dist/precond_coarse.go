@@ -22,6 +22,8 @@ type BlockOptions[T basalt.Float] struct {
 	NoCoarse bool
 	// Coarse adjusts the coarse levels, as the options of [AMG] do.
 	Coarse precond.AMGOptions[T]
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // Block returns the preconditioner in which each rank applies what local makes of its

@@ -16,6 +16,8 @@ type DenseOptions struct {
 	// LowerOnly reads the lower triangles alone, and skips the test of symmetry. For the
 	// upper triangle, pass the matrix's T.
 	LowerOnly bool
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // Symmetric solves A·x = λ·x for a symmetric n×n matrix, on its device, and waits for that.

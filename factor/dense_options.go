@@ -21,6 +21,8 @@ type DenseOptions struct {
 	// AllowIllConditioned skips the tests that refuse a matrix as singular to working precision,
 	// or LU as unstable. Solutions may then have no correct digit. A zero pivot is still an error.
 	AllowIllConditioned bool
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 func (f *dense[T]) checkRequest(c *driver.Call) {

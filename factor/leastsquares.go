@@ -14,6 +14,8 @@ type LeastSquaresOptions struct {
 	// RankTol is the size, relative to the largest, up to which a singular value counts as
 	// zero. For measured data, set it to their relative error. The default is 4·√max(m, n)·ε.
 	RankTol float64
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // LeastSquaresResult is what [LeastSquares] has found out about the matrix.

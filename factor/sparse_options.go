@@ -68,6 +68,8 @@ type SparseOptions struct {
 	Refinements int
 	// Library says whose code factors.
 	Library Library
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 func (o *SparseOptions) check(c *driver.Call) {

@@ -21,6 +21,8 @@ type SVDOptions struct {
 	// RankTol is the size, relative to the largest, up to which a singular value counts
 	// as zero. The default is 4·√max(m, n)·ε.
 	RankTol float64
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // SVD is the singular value decomposition A = U·Σ·Vᵀ of an m×n matrix. As an operator it is the

@@ -27,6 +27,8 @@ type WriteOptions struct {
 	Separator rune
 	// Decimal is '.', the default, or ','.
 	Decimal rune
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // withDefaults settles the format and the marks for a path, which is empty for a stream.

@@ -20,6 +20,8 @@ type ChebyshevOptions struct {
 	Smallest, Largest float64
 	// Device is where A works. It is needed only if A has no method Device that tells.
 	Device *basalt.Device
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // Polynomial is an approximate inverse M⁻¹ = p(D⁻¹·A)·D⁻¹ of an operator A.

@@ -29,6 +29,8 @@ type ILUTOptions struct {
 	// scales the columns.
 	NoMatching bool
 	Ordering   basalt.Ordering
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // ILUT returns incomplete LU factors that keep the large entries, wherever they fall. It

@@ -16,6 +16,8 @@ type SOROptions struct {
 	// Omega is the relaxation factor ω, above 0 and below 2. The default is 1, Gauss-Seidel.
 	Omega    float64
 	Ordering basalt.Ordering
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // SOR returns the forward sweep of successive over-relaxation: M = D/ω + L, where D is the
@@ -46,6 +48,8 @@ func relaxation[T basalt.Float](op string, a basalt.Matrix[T], opts *SOROptions,
 // ILU0Options adjusts [ILU0]. A nil pointer selects the defaults.
 type ILU0Options struct {
 	Ordering basalt.Ordering
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // ILU0 returns the incomplete LU factors without fill: M = L·U equals a wherever a has an
@@ -65,6 +69,8 @@ type IC0Options struct {
 	// NoRetry makes a pivot that is not positive an error, instead of the cause of a larger shift.
 	NoRetry  bool
 	Ordering basalt.Ordering
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // IC0 returns the incomplete Cholesky factors without fill of a symmetric positive definite

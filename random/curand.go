@@ -36,6 +36,8 @@ type CuRANDOptions struct {
 	Dimensions int
 	// Legacy gives a pseudorandom type the one ordering that cuRAND keeps from release to release.
 	Legacy bool
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // CuRAND is a generator of NVIDIA's library, for programs that must reproduce its streams.

@@ -51,6 +51,8 @@ const (
 type ConvolveOptions struct {
 	Mode   Mode
 	Method Method
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // Convolve sets dst to the convolution of x and h, which in mode Full is dst[i] = Σ x[i−k]·h[k].

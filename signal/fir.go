@@ -24,6 +24,8 @@ type fir struct {
 // FIROptions adjusts a [FIR]. A nil pointer and zero fields give the defaults.
 type FIROptions struct {
 	Method Method
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // NewFIR copies the taps to the device, rounded to T. There is at least one, and all are finite.

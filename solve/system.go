@@ -21,6 +21,8 @@ type SystemOptions struct {
 	// of a set-up is weighed against them all. Past that number, or without one, as many
 	// solves are taken to follow as have passed.
 	Solves int
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // System solves A·x = b for one b after another, with a set-up that it keeps: the study of A, the

@@ -26,6 +26,8 @@ type Options struct {
 	// NoCUPTI times a GPU with CUDA events even where CUPTI is installed. That leaves CUPTI
 	// to another tool in the process.
 	NoCUPTI bool
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 const defaultEvents = 100_000

@@ -37,7 +37,7 @@ func Open(ordinal int, opts ...Option) (*basalt.Device, error) {
 }
 
 // Option adjusts [Open].
-type Option func(*settings)
+type Option struct{ adjust func(*settings) }
 
 type settings struct {
 	toolkit nvidia.Search
@@ -49,7 +49,9 @@ type settings struct {
 func newSettings(options []Option) settings {
 	s := settings{toolkit: nvidia.DefaultSearch(), debug: os.Getenv(debugVariable) == "1"}
 	for _, option := range options {
-		option(&s)
+		if option.adjust != nil {
+			option.adjust(&s)
+		}
 	}
 	return s
 }
@@ -60,20 +62,20 @@ func newSettings(options []Option) settings {
 // means the same. The empty name asks for the usual search, and one that is no
 // folder makes Open fail with [basalt.ErrInvalid].
 func Toolkit(folder string) Option {
-	return func(s *settings) { s.toolkit = nvidia.Search{Folder: folder, NamedBy: "cuda.Toolkit"} }
+	return Option{func(s *settings) { s.toolkit = nvidia.Search{Folder: folder, NamedBy: "cuda.Toolkit"} }}
 }
 
 // NoToolkit uses the driver alone, as BASALT_CUDA_TOOLKIT=none does.
 func NoToolkit() Option {
-	return func(s *settings) { s.toolkit = nvidia.Search{Folder: nvidia.Hidden, NamedBy: "cuda.NoToolkit"} }
+	return Option{func(s *settings) { s.toolkit = nvidia.Search{Folder: nvidia.Hidden, NamedBy: "cuda.NoToolkit"} }}
 }
 
 // TF32 lets cuBLAS round the factors of float32 matrix products to 11 significant
 // bits, which is several times faster on GPUs of compute capability 8.0 and later.
-func TF32() Option { return func(s *settings) { s.tf32 = true } }
+func TF32() Option { return Option{func(s *settings) { s.tf32 = true }} }
 
 // Debug makes every call wait for the GPU, so that a fault in a kernel is reported by the
 // call that started it. Nothing overlaps then. BASALT_CUDA_DEBUG=1 means the same.
-func Debug() Option { return func(s *settings) { s.debug = true } }
+func Debug() Option { return Option{func(s *settings) { s.debug = true }} }
 
 const debugVariable = "BASALT_CUDA_DEBUG"

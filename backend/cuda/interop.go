@@ -124,7 +124,7 @@ func AdoptStream(d *basalt.Device, stream uintptr) (s *Stream, err error) {
 
 // UseStream puts all of the device's work on a stream that other code made, as [AdoptStream] takes it, so that
 // the work of both is in order without further calls. The stream must last until the device is closed.
-func UseStream(stream uintptr) Option { return func(s *settings) { s.stream = &stream } }
+func UseStream(stream uintptr) Option { return Option{func(s *settings) { s.stream = &stream }} }
 
 // checkStream returns a handle, never 0, for a stream of the device's context.
 func (d *device) checkStream(stream uintptr) (uintptr, error) {

@@ -12,6 +12,8 @@ type Config struct {
 	Block       Dim     // in threads
 	SharedBytes int     // for each block's extern __shared__ array
 	Stream      *Stream // nil for the device's own
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // On returns the configuration with another stream.
