@@ -30,3 +30,5 @@
 // of range panics, as slicing does. Basalt's own kernels give the same bits for the
 // same call on the same device, whatever the thread count; a vendor's may not.
 package basalt
+
+//go:generate go run -C bench ./page
