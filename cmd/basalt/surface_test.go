@@ -108,7 +108,7 @@ func TestEveryOptionThatMessagesNameIsAFlag(t *testing.T) {
 	for _, options := range []reflect.Type{reflect.TypeFor[matio.ReadOptions](), reflect.TypeFor[matio.WriteOptions]()} {
 		for f := range options.Fields() {
 			flag := optionFlags.Replace(options.Name() + "." + f.Name)
-			if !slices.Contains([]string{"Threads", "Progress", "Comment"}, f.Name) && convert.Flag(strings.TrimPrefix(flag, "--")) == nil {
+			if !slices.Contains([]string{"Threads", "Progress", "Comment", "_"}, f.Name) && convert.Flag(strings.TrimPrefix(flag, "--")) == nil {
 				t.Errorf("%s is no flag", flag)
 			}
 		}

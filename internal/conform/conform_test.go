@@ -26,7 +26,7 @@ var raceCases = regexp.MustCompile(`^(solve/|refusal/|repeat/(sums|gmres)|sparse
 var portableRaceCases = regexp.MustCompile(`^(solve/cg/concurrent|repeat/sums|sparse/power-law)/`)
 
 // everything says that every back end runs all cases. Otherwise, to keep go test short, only a
-// GPU runs the large ones, and the back ends that are built on cpu leave out float32.
+// GPU runs the large ones, and of the others only cpu with its best instruction set runs float32.
 var everything = os.Getenv("BASALT_REQUIRE_ALL") == "1"
 
 var (
@@ -84,8 +84,12 @@ func TestCPU(t *testing.T) {
 		if isa.Name == "generic" {
 			underRace = portableRaceCases
 		}
+		left := leaveLargeOrF32
+		if isa.Name == kernel.Best().Name {
+			left = leaveLarge
+		}
 		t.Run(isa.Name, func(t *testing.T) {
-			runSuite(t, leaveLarge, underRace, opener(func() driver.Computer { return cpu.New(isa, 2) }))
+			runSuite(t, left, underRace, opener(func() driver.Computer { return cpu.New(isa, 2) }))
 		})
 	}
 	t.Logf("not in this processor or build: %v", lacking)
