@@ -59,6 +59,7 @@ type SparseOptions struct {
 	Ordering basalt.Ordering
 	// PivotThreshold, up to 1, is the least size of a pivot of LU or LDL, as a fraction of the
 	// largest entry in its column. A larger one is more stable, and gives larger factors.
+	// The default is 0.01, or 0.1 in float32.
 	PivotThreshold float64
 	// RankTol is the fraction of a column's norm up to which QR counts what is left of it as zero.
 	// The default is 10·√(rows+cols)·ε. QR loosens it up to 16 times where rounding noise keeps passing it.
