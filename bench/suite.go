@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"runtime"
 
 	"github.com/basalt-go/basalt"
@@ -45,11 +46,14 @@ func (s *suite) close() {
 	_ = os.RemoveAll(s.scratch)
 }
 
+// libraryPath is where a device found its library, which says nothing to readers of the results.
+var libraryPath = regexp.MustCompile(` at [^;]+;`)
+
 // device returns the device that backend.Open knows by name.
 func (s *suite) device(name string) *basalt.Device {
 	if s.devices[name] == nil {
 		s.devices[name] = must(backend.Open(name, basalt.Threads(s.threads)))
-		s.Setting["Basalt on "+name] = s.devices[name].String()
+		s.Setting["Basalt on "+name] = libraryPath.ReplaceAllString(s.devices[name].String(), ";")
 	}
 	return s.devices[name]
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,6 +26,9 @@ type process struct {
 
 // newProcess runs a command line through the program in front, if there is one.
 func newProcess(t *testing.T, line string, front ...string) *process {
+	if signal.Ignored(syscall.SIGHUP) { // under nohup; a child inherits that, but not a handler
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
 	self, err := os.Executable()
